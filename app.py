@@ -1,0 +1,33 @@
+"""The dashboard: navigation, and the wiring of core/server."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from core.server.headers import SecurityHeaders
+from pages.widgets.navigation import run_current_page
+
+
+def main() -> None:
+    st.set_page_config(layout="wide", initial_sidebar_state=230)
+    st.html("<style>.stMainBlockContainer { padding: 3rem 2.5rem }</style>")
+    run_current_page()
+
+
+def _explain(error: Exception) -> bool:
+    st.error(
+        "Casetrail could not finish this page. Your log is safe: reload the page, or go back to "
+        "Load. The details are in the terminal that started Casetrail."
+    )
+    return True
+
+
+app = st.App(
+    main,
+    middleware=[
+        Middleware(SecurityHeaders),
+        # Streamlit checks the host of its WebSocket only; downloads and uploads need it too.
+        Middleware(TrustedHostMiddleware, allowed_hosts=st.get_option("server.allowedHosts")),
+    ],
+    on_script_error=_explain,
+)

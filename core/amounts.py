@@ -1,0 +1,81 @@
+"""A case's amount counts once, and different currencies are never added."""
+
+import math
+
+import numpy as np
+import polars as pl
+
+from .arrays import Floats, Mask
+from .formatting import MISSING, listed, money
+from .log import EventLog
+from .memo import per_log
+
+
+@per_log
+def case_amounts(log: EventLog) -> Floats:
+    """One amount a case, by `roles.case_amount`; NaN where it has none.
+
+    Where a case's events are in several currencies, only those in the case's own count.
+    """
+    amount = _amounts_in_case_currency(log)
+    known = ~np.isnan(amount)
+    firsts = log.bounds[:-1]
+    if log.roles.case_amount == "max":
+        return np.asarray(np.fmax.reduceat(amount, firsts))
+    if log.roles.case_amount == "sum":
+        sums = np.add.reduceat(np.where(known, amount, 0), firsts)
+        return np.where(np.logical_or.reduceat(known, firsts), sums, np.nan)
+    return np.append(amount, np.nan)[_deciding_events(log)]
+
+
+@per_log
+def case_currencies(log: EventLog) -> pl.Series:
+    """The currency of each case's amount; empty text where none is named."""
+    if log.roles.currency is None:
+        return pl.repeat("", log.n_cases, eager=True).alias("currency")
+    return _event_currencies(log).extend_constant("", 1).gather(_deciding_events(log))
+
+
+@per_log
+def cases_with_varying_amount(log: EventLog) -> int:
+    amount, firsts = log.events["amount"].to_numpy(), log.bounds[:-1]
+    return int((np.fmax.reduceat(amount, firsts) > np.fmin.reduceat(amount, firsts)).sum())
+
+
+def amount_totals(log: EventLog, cases: Mask | None = None) -> dict[str, float]:
+    """The total of all cases, or of the marked ones, in each currency."""
+    table = pl.DataFrame({"currency": case_currencies(log), "amount": case_amounts(log)})
+    chosen = table if cases is None else table.filter(pl.Series(cases))
+    groups = chosen.drop_nans("amount").partition_by("currency", as_dict=True)
+    return {name: math.fsum(group["amount"].to_list()) for (name,), group in sorted(groups.items())}
+
+
+def totals_in_words(totals: dict[str, float]) -> str:
+    return listed(money(total, currency) for currency, total in totals.items()) or MISSING
+
+
+@per_log
+def _deciding_events(log: EventLog) -> np.ndarray:
+    """Each case's first or last event with an amount; `n_events` where it has none."""
+    with_amount = np.flatnonzero(log.events["amount"].is_not_null().to_numpy())
+    begins = np.searchsorted(with_amount, log.bounds[:-1])
+    ends = np.searchsorted(with_amount, log.bounds[1:])
+    chosen = begins if log.roles.case_amount == "first" else ends - 1
+    return np.where(begins < ends, np.append(with_amount, 0)[chosen], log.n_events)
+
+
+def _event_currencies(log: EventLog) -> pl.Series:
+    """A currency named once in a case holds for its events that name none."""
+    named = pl.col("currency").cast(pl.String).str.to_uppercase()
+    table = pl.DataFrame({"case": log.case, "currency": log.attributes[str(log.roles.currency)]})
+    if table["currency"].has_nulls():
+        named = named.forward_fill().backward_fill().over("case")
+    return table.select(named.fill_null("")).to_series()
+
+
+def _amounts_in_case_currency(log: EventLog) -> Floats:
+    amount = log.events["amount"].to_numpy()
+    if log.roles.currency is None:
+        return amount
+    same = _event_currencies(log) == case_currencies(log).gather(log.case)
+    return np.where(same.to_numpy(), amount, np.nan)

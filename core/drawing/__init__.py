@@ -1,0 +1,1 @@
+"""Tables in, DOT and Plotly figures out."""

@@ -1,0 +1,1 @@
+"""Cases as rows of numbers, each with a name that a person can read."""

@@ -1,0 +1,1 @@
+"""Scorers that learn from labels."""

@@ -1,0 +1,1 @@
+"""What the dashboard's web server adds to Streamlit."""

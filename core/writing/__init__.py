@@ -1,0 +1,1 @@
+"""Logs and tables out, as files that other programs open."""

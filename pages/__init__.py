@@ -1,0 +1,1 @@
+"""The dashboard's pages. Each connects widgets to functions in core."""

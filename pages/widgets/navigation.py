@@ -1,0 +1,79 @@
+"""The list of pages, and ways to get from one to another with the log in the address."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import NoReturn
+
+import streamlit as st
+
+from core.errors import InputError
+from pages.widgets.text import plain
+
+# Section -> module in `pages` -> title and icon. The module's name is also its address.
+_SECTIONS = {
+    "": {"load": ("Load", "upload_file")},
+    "Explore": {"map": ("Process map", "account_tree")},
+    "Rank": {"ranking": ("Ranking", "format_list_numbered")},
+    "Review": {"case": ("Case", "search")},
+}
+_PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
+_KEPT_IN_ADDRESS = ("log",)
+
+
+def run_current_page() -> None:
+    sections = {title: [_page(name) for name in names] for title, names in _SECTIONS.items()}
+    page = st.navigation(sections, expanded=True)
+    _keep_address()
+    page.run()
+
+
+def go_to(name: str, **address: str) -> NoReturn:
+    """Open another page, as in `go_to("case", case="173688")`."""
+    st.switch_page(_page(name), query_params=_kept() | address)
+
+
+def link_to(name: str, label: str, **address: str) -> None:
+    icon = f":material/{_PAGES[name][1]}:"
+    st.page_link(_page(name), label=plain(label), icon=icon, query_params=_kept() | address)
+
+
+def set_address(name: str, value: str | None) -> None:
+    """Change a part of the address that follows the user from page to page."""
+    st.session_state[f"address {name}"] = value
+    if value:
+        st.query_params[name] = value
+    else:
+        st.query_params.pop(name, None)
+
+
+def _kept() -> dict[str, str]:
+    return {name: st.query_params[name] for name in _KEPT_IN_ADDRESS if name in st.query_params}
+
+
+def _keep_address() -> None:
+    # The menu drops the query string, so the session puts it back.
+    source = st.query_params.to_dict()
+    if "log" not in source:
+        source = {name: st.session_state.get(f"address {name}", "") for name in _KEPT_IN_ADDRESS}
+    for name in _KEPT_IN_ADDRESS:
+        value = source.get(name)
+        st.session_state[f"address {name}"] = value
+        if value and name not in st.query_params:
+            st.query_params[name] = value
+
+
+def _page(name: str) -> st.Page:
+    title, icon = _PAGES[name]
+    return st.Page(
+        _shown(name), title=title, icon=f":material/{icon}:", url_path=name, default=name == "load"
+    )
+
+
+def _shown(name: str) -> Callable[[], None]:
+    def show() -> None:
+        try:
+            import_module(f"pages.{name}").show()  # on demand, so the first page is quick
+        except InputError as error:
+            st.error(plain(str(error)))
+
+    return show

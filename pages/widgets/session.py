@@ -1,0 +1,33 @@
+"""The log that the address names."""
+
+import streamlit as st
+
+from core.workspace.store import StoredLog, Workspace
+from pages.widgets.navigation import link_to
+from pages.widgets.text import plain
+
+
+def open_log() -> StoredLog | None:
+    """The log named in the address, if it is in the workspace."""
+    log_id = st.query_params.get("log", "")
+    workspace = Workspace.default()
+    return _opened(str(workspace.root), log_id) if workspace.has(log_id) else None
+
+
+def require_log() -> StoredLog:
+    """The open log. Without one, the page ends here and says where to get one."""
+    stored = open_log()
+    if stored is None:
+        if "log" in st.query_params:
+            st.warning("This link names a log that is not in this workspace. Load it again.")
+        else:
+            st.info("No log is open yet. Load a file, or pick a sample.")
+        link_to("load", "Load a log")
+        st.stop()
+    st.sidebar.caption(plain(f"Log: {stored.name}"))
+    return stored
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the log")
+def _opened(root: str, log_id: str) -> StoredLog:
+    return Workspace(root).open(log_id)

@@ -1,0 +1,48 @@
+import os
+import warnings
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """Every test gets an empty workspace, never the developer's own."""
+    from core.workspace.store import Workspace
+
+    monkeypatch.setenv("CASETRAIL_WORKSPACE", str(tmp_path / "workspace"))
+    return Workspace.default()
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public logs, which are not ours to ship."""
+    folder = os.environ.get("CASETRAIL_TEST_DATA")
+    if not folder:
+        pytest.skip("set CASETRAIL_TEST_DATA to the folder of public logs (docs/development.md)")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def public_log(public_data):
+    """Reads a public log once for all tests: `public_log("sepsis.xes.gz", lifecycle="all")`."""
+    from core import read_log
+
+    @cache
+    def read(name, **settings):
+        with warnings.catch_warnings(action="ignore"):
+            return read_log(public_data / name, **settings)
+
+    return read
