@@ -1,0 +1,111 @@
+"""Cases as static and aggregate features: what holds for a whole case, and counts of its events."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..amounts import case_currencies
+from ..arrays import Floats
+from ..log import EventLog
+from ..memo import per_log
+from .columns import FEW_VALUES, columns_left_out, is_quantity
+from .feature import Feature, Kind
+from .measures import Column, Measures, Tally
+
+# Names past these limits share one feature, so memory grows with the cases alone.
+MOST_ACTIVITIES = 500
+MOST_PERFORMERS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """`columns[i]` holds `features[i]` for each case, in the log's order of cases."""
+
+    features: tuple[Feature, ...]
+    columns: tuple[Column, ...]
+    n_cases: int
+
+    def values(self, feature: Feature) -> Floats:
+        """One value a case; NaN where it is not known."""
+        return self.columns[self.features.index(feature)].astype(np.float64)
+
+
+@per_log
+def encode_cases(log: EventLog) -> Encoding:
+    """The features that tell this log's cases apart: none is constant, none repeats another."""
+    measures = Measures(log)
+    kept: dict[Feature, Column] = {}
+    lookalikes: dict[bytes, list[Column]] = {}
+    for feature in _candidates(measures):
+        column = measures.of(feature)
+        if _is_constant(column):
+            continue
+        alike = lookalikes.setdefault(_fingerprint(column), [])
+        if not any(np.array_equal(column, other, equal_nan=True) for other in alike):
+            alike.append(column)
+            kept[feature] = column
+    return Encoding(tuple(kept), tuple(kept.values()), log.n_cases)
+
+
+def encode_with(log: EventLog, features: Sequence[Feature]) -> Encoding:
+    """Features chosen on one log, measured on another. A name that it lacks counts zero times."""
+    return Encoding(tuple(features), tuple(map(Measures(log).of, features)), log.n_cases)
+
+
+def _candidates(measures: Measures) -> Iterator[Feature]:
+    """Of two features with the same values, the earlier one stays."""
+    log = measures.log
+    yield Feature("steps")
+    if log.has_times:
+        yield Feature("duration")
+    if log.has_amounts:
+        currencies = case_currencies(log).alias("currency").value_counts()
+        currencies = currencies.sort("count", "currency", descending=[True, False])
+        for currency in currencies["currency"].head(MOST_PERFORMERS):
+            yield Feature("amount", currency)
+        yield Feature("no_amount")
+    yield from _counts(measures.activities, "activity", "other_activities", MOST_ACTIVITIES)
+    if log.resources:
+        yield Feature("people")
+        yield from _counts(measures.performers, "performer", "other_performers", MOST_PERFORMERS)
+    if log.has_times:
+        # Batch jobs run at night as a matter of course.
+        has_people = bool(set(log.resources) - set(log.roles.system_accounts))
+        yield Feature("night_by_people" if has_people else "night")
+        yield Feature("weekend_by_people" if has_people else "weekend")
+    for column in log.attributes:
+        if column.name not in columns_left_out(log):
+            yield from _attribute_features(measures, column)
+
+
+def _attribute_features(measures: Measures, column: pl.Series) -> Iterator[Feature]:
+    name = column.name
+    if is_quantity(column):
+        extremes = Feature("lowest", column=name), Feature("highest", column=name)
+        lowest, highest = map(measures.of, extremes)
+        is_static = np.array_equal(lowest, highest, equal_nan=True)
+        yield from [Feature("number", column=name)] if is_static else extremes
+    elif (tally := measures.values(name)).count_distinct().max() <= 1:
+        yield from _counts(tally, "has_value", "has_other_value", FEW_VALUES, name)
+    else:
+        yield from _counts(tally, "value_count", "other_value_count", FEW_VALUES, name)
+    yield Feature("blank", column=name)
+
+
+def _counts(tally: Tally, one: Kind, rest: Kind, most: int, column: str = "") -> Iterator[Feature]:
+    names = tally.commonest(most)
+    yield from (Feature(one, name, column) for name in names)
+    if len(names) < len(tally.names):
+        yield Feature(rest, column=column, besides=names)
+
+
+def _is_constant(column: Column) -> bool:
+    return not np.fmin.reduce(column) < np.fmax.reduce(column)
+
+
+def _fingerprint(column: Column) -> bytes:
+    """Equal for equal columns, whatever their types, and seldom for others."""
+    sample = np.nan_to_num(column[:: len(column) // 512 + 1].astype(np.float64)) + 0.0
+    return np.append(sample, np.count_nonzero(column)).tobytes()

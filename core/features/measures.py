@@ -1,0 +1,184 @@
+"""The value of a feature for every case of a log. Names are matched as text, never by code."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ..amounts import case_amounts, case_currencies
+from ..arrays import Floats, Ints, Mask, run_starts, stable_order
+from ..errors import InputError
+from ..formatting import quoted
+from ..log import NOBODY, EventLog
+from .feature import NIGHT_HOURS, Feature
+
+# One value a case. Counts take the smallest integer type that holds them; NaN is "not known".
+Column = NDArray[Any]
+
+_MICROSECONDS_AN_HOUR = 3_600_000_000
+
+
+class Tally:
+    """The events of a log grouped by one coded column, to count any name in each case."""
+
+    def __init__(self, log: EventLog, codes: Ints, names: Sequence[str]) -> None:
+        self.names = names
+        self._n_cases = log.n_cases
+        self._code_of = {name: code for code, name in enumerate(names)}
+        slots = codes + 1  # events without a name come first
+        self._cases = log.case[stable_order(slots)]
+        self._bounds = np.cumsum(np.bincount(slots, minlength=len(names) + 1))
+
+    def count(self, name: str) -> Ints:
+        return np.bincount(self._cases_with(name), minlength=self._n_cases)
+
+    def count_others(self, names: Sequence[str]) -> Ints:
+        named = np.bincount(self._cases[self._bounds[0] :], minlength=self._n_cases)
+        listed = np.concatenate([self._cases[:0], *map(self._cases_with, names)])
+        return named - np.bincount(listed, minlength=self._n_cases)
+
+    def count_distinct(self, *, without: Sequence[str] = ()) -> Ints:
+        counted = self._opens.copy()
+        for name in without:
+            counted[self._span(name)] = False
+        return np.bincount(self._cases[counted], minlength=self._n_cases)
+
+    @cached_property
+    def cases_per_name(self) -> Ints:
+        return np.diff(np.searchsorted(np.flatnonzero(self._opens), self._bounds))
+
+    def commonest(self, most: int) -> tuple[str, ...]:
+        """The names that occur in the most cases, in the order of `names`."""
+        if len(self.names) <= most:
+            return tuple(self.names)
+        codes = np.sort(np.argsort(-self.cases_per_name, kind="stable")[:most])
+        return tuple(self.names[code] for code in codes.tolist())
+
+    @cached_property
+    def _opens(self) -> Mask:
+        """True for the first event of each name in each case."""
+        opens = run_starts(self._cases)
+        opens[self._bounds[self._bounds < len(opens)]] = True
+        opens[: self._bounds[0]] = False
+        return opens
+
+    def _cases_with(self, name: str) -> Ints:
+        return self._cases[self._span(name)]
+
+    def _span(self, name: str) -> slice:
+        code = self._code_of.get(name)
+        return slice(0) if code is None else slice(self._bounds[code], self._bounds[code + 1])
+
+
+class Measures:
+    """Measures features on one log, sharing the work between features of the same column."""
+
+    def __init__(self, log: EventLog) -> None:
+        self.log = log
+        self._last_tally: dict[str, Tally] = {}
+
+    def of(self, feature: Feature) -> Column:
+        values = self._measure(feature)
+        if values.dtype.kind == "f":
+            return values
+        return values.astype(np.min_scalar_type(int(values.max(initial=0))))
+
+    @cached_property
+    def activities(self) -> Tally:
+        return Tally(self.log, self.log.activity, self.log.activities)
+
+    @cached_property
+    def performers(self) -> Tally:
+        return Tally(self.log, self.log.resource, self.log.resources)
+
+    def values(self, column: str) -> Tally:
+        # Only one attribute's tally is held at a time: each is as long as the log.
+        if column not in self._last_tally:
+            text = self._attribute(column).cast(pl.String)
+            names = text.unique().drop_nulls().sort()
+            codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1)
+            self._last_tally = {column: Tally(self.log, codes.to_numpy(), names.to_list())}
+        return self._last_tally[column]
+
+    def _measure(self, feature: Feature) -> Column:
+        log, subject, column = self.log, feature.subject, feature.column
+        match feature.kind:
+            case "steps":
+                return log.case_lengths
+            case "duration":
+                return log.case_durations
+            case "amount":
+                in_currency = (case_currencies(log) == subject).to_numpy()
+                return np.where(in_currency, case_amounts(log), np.nan)
+            case "no_amount":
+                return np.asarray(np.isnan(case_amounts(log)))
+            case "people":
+                return self.performers.count_distinct(without=log.roles.system_accounts)
+            case "activity":
+                return self.activities.count(subject)
+            case "other_activities":
+                return self.activities.count_others(feature.besides)
+            case "performer":
+                return self.performers.count(subject)
+            case "other_performers":
+                return self.performers.count_others(feature.besides)
+            case "night" | "weekend":
+                return self._count(self._off_hours[feature.kind])
+            case "night_by_people" | "weekend_by_people":
+                when = feature.kind.removesuffix("_by_people")
+                return self._count(self._off_hours[when] & (log.person != NOBODY))
+            case "number" | "highest":
+                return np.asarray(np.fmax.reduceat(self._numbers(column), log.bounds[:-1]))
+            case "lowest":
+                return np.asarray(np.fmin.reduceat(self._numbers(column), log.bounds[:-1]))
+            case "blank":
+                return np.asarray(self._count(self._attribute(column).is_not_null().to_numpy()) < 1)
+            case "has_value":
+                return self.values(column).count(subject) > 0
+            case "has_other_value":
+                return self.values(column).count_others(feature.besides) > 0
+            case "value_count":
+                return self.values(column).count(subject)
+            case "other_value_count":
+                return self.values(column).count_others(feature.besides)
+
+    @cached_property
+    def _off_hours(self) -> dict[str, Mask]:
+        known = ~np.isnan(self.log.local_time)
+        clock = np.where(known, self.log.local_time, 0).astype(np.int64)
+        hours = (clock // _MICROSECONDS_AN_HOUR).astype(np.int32)
+        days = hours // 24
+        hour = hours - days * 24
+        # Midnight exactly is a date without a time of day.
+        night = ((hour >= NIGHT_HOURS[0]) | (hour < NIGHT_HOURS[1])) & (
+            clock != days * np.int64(24 * _MICROSECONDS_AN_HOUR)
+        )
+        weekday = days + 3 - (days + 3) // 7 * 7  # day 0 was a Thursday
+        return {"night": known & night, "weekend": known & (weekday >= 5)}
+
+    def _count(self, marked: Mask) -> Ints:
+        return np.bincount(self.log.case[marked], minlength=self.log.n_cases)
+
+    def _numbers(self, column: str) -> Floats:
+        attribute = self._attribute(column)
+        if not attribute.dtype.is_numeric():
+            attribute = attribute.cast(pl.String)
+        numbers = attribute.cast(pl.Float64, strict=False)
+        if numbers.null_count() > attribute.null_count():
+            raise InputError(
+                f"The model reads {quoted(column)} as numbers, but here it holds text. "
+                "Correct the column, or fit a model on this log."
+            )
+        values = numbers.to_numpy()
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def _attribute(self, column: str) -> pl.Series:
+        if column not in self.log.attributes.columns:
+            raise InputError(
+                f"The model needs the column {quoted(column)}, which this log lacks. "
+                "Add the column, or fit a model on this log."
+            )
+        return self.log.attributes[column]
