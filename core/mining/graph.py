@@ -1,0 +1,49 @@
+"""A process map as tables, before anything is hidden or drawn."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class ProcessGraph:
+    """Activities and the paths between them, most frequent first. Times are in seconds.
+
+    `activities` has `activity`, `count` (steps), `cases`, `starts` and `ends` (cases that start or
+    end there), and `median_work`, `mean_work`, `max_work` and `total_work`.
+
+    `edges` has `source`, `target`, `count`, `cases`, and `median_wait`, `mean_wait`, `max_wait` and
+    `total_wait`. A heuristic net adds `dependency`. A time is null where the log gives none.
+
+    `rejected` has the paths that occur in the log but that a miner left out of `edges`.
+    """
+
+    n_cases: int
+    activities: pl.DataFrame
+    edges: pl.DataFrame
+    rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
+
+    @property
+    def has_waits(self) -> bool:
+        return self.edges["mean_wait"].is_not_null().any()
+
+    @property
+    def has_work(self) -> bool:
+        return self.activities["mean_work"].is_not_null().any()
+
+    @property
+    def start_activities(self) -> pl.DataFrame:
+        """`activity`, `cases` and `share` of the steps that open a case."""
+        return self._boundary("starts")
+
+    @property
+    def end_activities(self) -> pl.DataFrame:
+        """`activity`, `cases` and `share` of the steps that close a case."""
+        return self._boundary("ends")
+
+    def _boundary(self, column: str) -> pl.DataFrame:
+        return (
+            self.activities.filter(pl.col(column) > 0)
+            .select("activity", cases=column, share=pl.col(column) / self.n_cases)
+            .sort("cases", "activity", descending=[True, False])
+        )

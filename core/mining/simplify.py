@@ -1,0 +1,147 @@
+"""Choosing the part of a graph that a person can read. No figure is changed, only hidden."""
+
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+import polars as pl
+
+from ..formatting import counted, percent
+from .flow import Flow, Link, Marker, Node, Shortcut, main_flow
+from .graph import ProcessGraph
+
+# Past these, laying a map out takes too long and nobody can read it.
+MOST_ACTIVITIES = 150
+MOST_PATHS = 400
+
+_SMALL_ACTIVITIES, _SMALL_PATHS = 40, 80  # a graph this small is shown whole
+_USUAL_ACTIVITIES, _USUAL_PATHS = 25, 50
+_SPARSE = 1.5  # paths an activity
+_ROOM_BESIDE_MAIN_FLOW = 16  # paths
+_NOTABLE_SHARE, _MOST_NOTABLE = 0.01, 12  # shortcuts that a default map makes room for
+
+
+@dataclass(frozen=True, eq=False)
+class MapView:
+    """What is drawn of `graph`. `activities` and `edges` are rows of its tables."""
+
+    graph: ProcessGraph
+    activities: pl.DataFrame
+    edges: pl.DataFrame
+    boundary: dict[Link, int]  # links from the start and to the end, with their cases
+    bridges: tuple[Link, ...]  # connections that run through something hidden
+    main_links: frozenset[Link]  # those that keep the map connected
+    path_range: tuple[int, int]  # the fewest and most paths that these activities allow
+
+    @property
+    def coverage(self) -> str:
+        """How much is shown and how much is hidden, in words."""
+        graph = self.graph
+        activities, paths = graph.activities.height, graph.edges.height
+        text = (
+            f"Showing {self.activities.height:,} of {counted(activities, 'activity', 'activities')}"
+            f" and {self.edges.height:,} of {counted(paths, 'path')}."
+        )
+        boundary = graph.start_activities.height + graph.end_activities.height
+        moves = sum(graph.edges["count"]) + sum(graph.rejected.get_column("count", default=[]))
+        hidden = []
+        if missing := activities - self.activities.height:
+            share = 1 - self.activities["count"].sum() / graph.activities["count"].sum()
+            hidden.append(
+                f"{counted(missing, 'activity', 'activities')} ({percent(share)} of steps)"
+            )
+        if missing := paths - self.edges.height:
+            share = (graph.edges["count"].sum() - self.edges["count"].sum()) / moves
+            hidden.append(f"{counted(missing, 'path')} ({percent(share)} of moves between steps)")
+        if missing := boundary - len(self.boundary):
+            hidden.append(counted(missing, "start or end link"))
+        if hidden:
+            text += f" Hidden: {', '.join(hidden)}."
+        if graph.rejected.height:
+            share = graph.rejected["count"].sum() / moves
+            text += (
+                f" The miner left out another {counted(graph.rejected.height, 'path')}"
+                f" ({percent(share)} of moves)."
+            )
+        return text if hidden or graph.rejected.height else f"{text} Nothing is hidden."
+
+
+def simplify(
+    graph: ProcessGraph, *, activities: int | None = None, paths: int | None = None
+) -> MapView:
+    """The graph cut down to this many activities and paths, or to a readable default.
+
+    Every activity shown lies on a way from the start to the end, even if that takes more paths
+    than asked for. The remaining room goes by turns to the most frequent path and to the most
+    frequent shortcut past a usual step, which frequency alone would hide.
+    """
+    flow = main_flow(graph)
+    notable = [cut for cut in flow.shortcuts if cut.cases >= _NOTABLE_SHARE * graph.n_cases]
+    notable = notable[:_MOST_NOTABLE]
+    ranked, usual = _ranked_activities(graph, notable)
+    names = ranked[: min(max(usual if activities is None else activities, 1), MOST_ACTIVITIES)]
+    shown: set[Node] = {*names, *Marker}
+
+    main, bridges = _connections(flow, names, shown)
+    frequent = [link for link in flow.counts if link[0] in shown and link[1] in shown]
+    shortcuts = [cut.link for cut in flow.shortcuts if shown >= {*cut.link, *cut.skipped}]
+    by_turns = chain.from_iterable(zip_longest(shortcuts, frequent))
+    by_turns = (link for link in by_turns if link and link not in main)
+    links = list(dict.fromkeys(chain(main, by_turns)))
+    places = [place for place, link in enumerate(links) if _is_path(link)]
+    fewest, most = sum(map(_is_path, main)), min(len(places), MOST_PATHS)
+
+    if paths is None:
+        wanted = {cut.link for cut in notable}
+        last = max((place for place, link in enumerate(links) if link in wanted), default=0)
+        paths = max(
+            most if most <= _SMALL_PATHS else _USUAL_PATHS,
+            fewest + _ROOM_BESIDE_MAIN_FLOW,
+            sum(place <= last for place in places),
+        )
+    paths = min(max(paths, fewest), most)
+    if paths < len(places):
+        links = links[: places[paths] if paths > fewest else len(main)]
+    pairs = pl.DataFrame(
+        list(filter(_is_path, links)), schema={"source": str, "target": str}, orient="row"
+    )
+    return MapView(
+        graph=graph,
+        activities=graph.activities.filter(pl.col("activity").is_in(names)),
+        edges=graph.edges.join(pairs, on=pairs.columns, how="semi", maintain_order="left"),
+        boundary={link: flow.counts[link] for link in links if not _is_path(link)},
+        bridges=tuple(bridges),
+        main_links=frozenset(main),
+        path_range=(fewest, most),
+    )
+
+
+def _is_path(link: Link) -> bool:
+    return link[0] is not Marker.START and link[1] is not Marker.END
+
+
+def _ranked_activities(graph: ProcessGraph, shortcuts: list[Shortcut]) -> tuple[list[str], int]:
+    """Activities in the order that they join the map, and how many are on the default one."""
+    table = graph.activities.sort("cases", descending=True, maintain_order=True)
+    names = table["activity"].to_list()
+    common = max(int((table["cases"] * 2 >= graph.n_cases).sum()), _USUAL_ACTIVITIES)
+    around = (node for cut in shortcuts for node in (*cut.link, *cut.skipped))
+    first = dict.fromkeys([*names[:common], *(node for node in around if isinstance(node, str))])
+    paths = graph.edges.height + graph.rejected.height
+    is_small = len(names) <= _SMALL_ACTIVITIES or paths <= _SPARSE * len(names)
+    return list(first | dict.fromkeys(names)), len(names) if is_small else len(first)
+
+
+def _connections(
+    flow: Flow, names: list[str], shown: set[Node]
+) -> tuple[dict[Link, None], dict[Link, None]]:
+    """The links that tie each activity to the start and the end: real ones, and bridges."""
+    direct: dict[Link, None] = {}
+    bridges: dict[Link, None] = {}
+    for tree in (flow.towards_start, flow.towards_end):
+        for name in names:
+            neighbour = tree[name]
+            while neighbour not in shown:
+                neighbour = tree[neighbour]
+            link: Link = (neighbour, name) if tree is flow.towards_start else (name, neighbour)
+            (direct if neighbour == tree[name] and link in flow.counts else bridges)[link] = None
+    return direct, {link: None for link in bridges if link not in direct}
