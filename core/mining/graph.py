@@ -24,10 +24,6 @@ class ProcessGraph:
     rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
 
     @property
-    def has_waits(self) -> bool:
-        return self.edges["mean_wait"].is_not_null().any()
-
-    @property
     def has_work(self) -> bool:
         return self.activities["mean_work"].is_not_null().any()
 

@@ -68,13 +68,19 @@ def heuristic_net(
 
 
 def parallel_branches(
-    log: EventLog, edges: pl.DataFrame, *, threshold: float = PARALLEL
+    log: EventLog,
+    edges: pl.DataFrame,
+    *,
+    dependency: float = DEPENDENCY,
+    threshold: float = PARALLEL,
 ) -> pl.DataFrame:
     """Pairs of a net's `edges` that are both taken, in either order, rather than one or the other.
 
     Gives `activity`, `side` (`after` it or `before` it), `first`, `second` and `measure`: how often
-    the two follow each other, over how often they are next to the activity plus one.
+    the two follow each other, over how often they are next to the activity plus one. Loops are no
+    branches, so only edges that reach `dependency` count.
     """
+    edges = edges.filter(pl.col("dependency") >= dependency, pl.col("source") != pl.col("target"))
     between = directly_follows(log).edges.select(*_PAIR, "count")
     sides = []
     for side, centre, branch in (("after", "source", "target"), ("before", "target", "source")):

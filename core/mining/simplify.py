@@ -33,6 +33,26 @@ class MapView:
     path_range: tuple[int, int]  # the fewest and most paths that these activities allow
 
     @property
+    def marked_activities(self) -> pl.DataFrame:
+        """Every activity of the log, with `drawn`."""
+        drawn = pl.col("activity").is_in(self.activities["activity"].implode())
+        return self.graph.activities.with_columns(drawn=drawn)
+
+    @property
+    def marked_paths(self) -> pl.DataFrame:
+        """Every path of the log, with `drawn` and, if a miner left some out, `in_net`."""
+        paths = self.graph.edges
+        if self.graph.rejected.height:
+            rejected = self.graph.rejected.with_columns(in_net=False)
+            paths = pl.concat([paths.with_columns(in_net=True), rejected])
+        drawn = self.edges.select("source", "target", drawn=True)
+        return (
+            paths.join(drawn, on=["source", "target"], how="left")
+            .with_columns(pl.col("drawn").fill_null(False))
+            .sort("count", "source", "target", descending=[True, False, False])
+        )
+
+    @property
     def coverage(self) -> str:
         """How much is shown and how much is hidden, in words."""
         graph = self.graph
@@ -42,22 +62,22 @@ class MapView:
             f" and {self.edges.height:,} of {counted(paths, 'path')}."
         )
         boundary = graph.start_activities.height + graph.end_activities.height
-        moves = sum(graph.edges["count"]) + sum(graph.rejected.get_column("count", default=[]))
+        moves = _total(graph.edges) + _total(graph.rejected)
         hidden = []
         if missing := activities - self.activities.height:
-            share = 1 - self.activities["count"].sum() / graph.activities["count"].sum()
+            share = 1 - _total(self.activities) / _total(graph.activities)
             hidden.append(
                 f"{counted(missing, 'activity', 'activities')} ({percent(share)} of steps)"
             )
         if missing := paths - self.edges.height:
-            share = (graph.edges["count"].sum() - self.edges["count"].sum()) / moves
+            share = (_total(graph.edges) - _total(self.edges)) / moves
             hidden.append(f"{counted(missing, 'path')} ({percent(share)} of moves between steps)")
         if missing := boundary - len(self.boundary):
             hidden.append(counted(missing, "start or end link"))
         if hidden:
             text += f" Hidden: {', '.join(hidden)}."
         if graph.rejected.height:
-            share = graph.rejected["count"].sum() / moves
+            share = _total(graph.rejected) / moves
             text += (
                 f" The miner left out another {counted(graph.rejected.height, 'path')}"
                 f" ({percent(share)} of moves)."
@@ -85,8 +105,7 @@ def simplify(
     frequent = [link for link in flow.counts if link[0] in shown and link[1] in shown]
     shortcuts = [cut.link for cut in flow.shortcuts if shown >= {*cut.link, *cut.skipped}]
     by_turns = chain.from_iterable(zip_longest(shortcuts, frequent))
-    by_turns = (link for link in by_turns if link and link not in main)
-    links = list(dict.fromkeys(chain(main, by_turns)))
+    links = list(dict.fromkeys(chain(main, filter(None, by_turns))))
     places = [place for place, link in enumerate(links) if _is_path(link)]
     fewest, most = sum(map(_is_path, main)), min(len(places), MOST_PATHS)
 
@@ -113,6 +132,10 @@ def simplify(
         main_links=frozenset(main),
         path_range=(fewest, most),
     )
+
+
+def _total(table: pl.DataFrame) -> int:
+    return int(table["count"].sum()) if table.height else 0
 
 
 def _is_path(link: Link) -> bool:

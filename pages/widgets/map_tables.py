@@ -1,0 +1,105 @@
+"""The figures behind a process map, including all that the picture hides."""
+
+from collections.abc import Callable
+
+import polars as pl
+import streamlit as st
+from streamlit.column_config import NumberColumn, ProgressColumn
+
+from core.formatting import counted
+from core.log import EventLog
+from core.mining.heuristic import parallel_branches
+from core.mining.simplify import MapView
+from pages.widgets.download import download_csv
+from pages.widgets.map_controls import Thresholds
+
+_MOST_ROWS = 20_000
+_HEADINGS = {
+    "activity": "Activity",
+    "source": "From",
+    "target": "To",
+    "count": "Times",
+    "cases": "Cases",
+    "share": "Share of cases",
+    "starts": "Starts a case",
+    "ends": "Ends a case",
+    "dependency": "Dependency",
+    "in_net": "In the net",
+    "drawn": "On the map",
+    "side": "Branches come",
+    "first": "One branch",
+    "second": "The other",
+    "measure": "Strength",
+}
+
+
+def show_tables(
+    log: EventLog, view: MapView, *, thresholds: Thresholds | None, inputs: object
+) -> None:
+    """`thresholds` are the heuristic miner's, where the map is its net."""
+    graph = view.graph
+    tables: dict[str, Callable[[], pl.DataFrame]] = {
+        "Activities": lambda: view.marked_activities,
+        "Paths": lambda: view.marked_paths,
+        "Start activities": lambda: graph.start_activities,
+        "End activities": lambda: graph.end_activities,
+    }
+    if thresholds:
+        tables["Parallel steps"] = lambda: parallel_branches(
+            log, view.edges, dependency=thresholds.dependency, threshold=thresholds.parallel
+        )
+    tabs = st.tabs(list(tables), on_change="rerun", key=f"map tables {len(tables)}")
+    for tab, (name, make) in zip(tabs, tables.items(), strict=True):
+        if tab.open:
+            with tab:
+                _show_table(name, make(), graph.n_cases, inputs)
+
+
+def _show_table(name: str, table: pl.DataFrame, n_cases: int, inputs: object) -> None:
+    if table.is_empty():
+        st.info(
+            "Every case has a single step, so there are no paths."
+            if name == "Paths"
+            else "No two branches on the map run in parallel. A lower threshold may find some."
+        )
+        return
+    if name == "Parallel steps":
+        st.caption("Branches on the map that cases take both of, in either order.")
+    if table.height > _MOST_ROWS:
+        st.caption(
+            f"The first {counted(_MOST_ROWS, 'row')}. The download has all {table.height:,}."
+        )
+    shown = table.head(_MOST_ROWS)
+    if "cases" in shown.columns and "share" not in shown.columns:
+        place = shown.get_column_index("cases") + 1
+        shown.insert_column(place, (shown["cases"] / n_cases).alias("share"))
+    unit, seconds = _time_unit(shown)
+    columns = {}
+    for column in shown.iter_columns():
+        if column.name.endswith(("_wait", "_work")):
+            if column.null_count() == shown.height:
+                shown = shown.drop(column.name)
+                continue
+            # Times stay numbers, so that a click on the heading sorts them.
+            shown = shown.with_columns(column / seconds)
+            heading = column.name.replace("max", "longest").replace("_", " ").capitalize()
+            columns[column.name] = NumberColumn(f"{heading} ({unit})", format="%,.2f")
+        elif column.name == "share":
+            columns["share"] = ProgressColumn(
+                _HEADINGS["share"], format="percent", min_value=0, max_value=1
+            )
+        elif column.dtype.is_numeric():
+            digits = "%,d" if column.dtype.is_integer() else "%.3f"
+            columns[column.name] = NumberColumn(_HEADINGS[column.name], format=digits)
+    st.dataframe(shown, column_config={**_HEADINGS, **columns}, hide_index=True, placeholder="–")
+    in_seconds = table.select(pl.all().name.replace(r"_(wait|work)$", "_${1}_seconds"))
+    file_name = f"{name.lower().replace(' ', '-')}.csv"
+    download_csv("Download as CSV", lambda: in_seconds, file_name, inputs=inputs)
+
+
+def _time_unit(table: pl.DataFrame) -> tuple[str, int]:
+    """The largest unit in which most of the table's mean times come to one or more."""
+    means = table.select(pl.col("^mean_.*$"))
+    typical = means.select(pl.all().filter(pl.all() > 0).median()).item() if means.width else None
+    units = (("days", 86400), ("hours", 3600), ("minutes", 60))
+    return next((unit for unit in units if (typical or 0) >= unit[1]), ("seconds", 1))
