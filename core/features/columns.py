@@ -10,29 +10,11 @@ from ..memo import per_log
 
 FEW_VALUES = 20  # a column with no more distinct values than this can be a category
 
-_IDENTIFIER_WORDS = frozenset(
-    [
-        "id",
-        "nr",
-        "no",
-        "num",
-        "number",
-        "key",
-        "code",
-        "ref",
-        "reference",
-        "uuid",
-        "guid",
-        "iban",
-        "account",
-        "document",
-        "index",
-        "zip",
-        "postcode",
-        "phone",
-    ]
+_IDENTIFIER_WORDS = (
+    *("id", "nr", "no", "num", "number", "key", "code", "ref", "reference", "uuid", "guid"),
+    *("iban", "account", "document", "index", "zip", "postcode", "phone"),
 )
-_DATE_WORDS = frozenset(("date", "datetime", "timestamp", "year"))
+_DATE_WORDS = ("date", "datetime", "timestamp", "year")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SAMPLED_CASES = 5000
 _ENOUGH_TO_SEE_A_TREND = 30

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..amounts import case_currencies
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..log import EventLog
 from ..memo import per_log
 from .columns import FEW_VALUES, columns_left_out, is_quantity
@@ -17,6 +17,7 @@ from .measures import Column, Measures, Tally
 # Names past these limits share one feature, so memory grows with the cases alone.
 MOST_ACTIVITIES = 500
 MOST_PERFORMERS = 100
+MOST_CURRENCIES = 20  # amounts in rarer ones have too few peers to be compared with
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,14 @@ class Encoding:
         """One value a case; NaN where it is not known."""
         return self.columns[self.features.index(feature)].astype(np.float64)
 
+    def matrix(self, cases: Ints, *, blanks: Floats) -> Floats:
+        """These cases by all features, with `blanks[i]` where feature `i` is not known."""
+        matrix = np.empty((len(self.features), len(cases)))
+        for row, column, blank in zip(matrix, self.columns, blanks, strict=True):
+            row[:] = column[cases]
+            row[np.isnan(row)] = blank
+        return matrix.T
+
 
 @per_log
 def encode_cases(log: EventLog) -> Encoding:
@@ -40,12 +49,13 @@ def encode_cases(log: EventLog) -> Encoding:
     lookalikes: dict[bytes, list[Column]] = {}
     for feature in _candidates(measures):
         column = measures.of(feature)
-        if _is_constant(column):
-            continue
-        alike = lookalikes.setdefault(_fingerprint(column), [])
-        if not any(np.array_equal(column, other, equal_nan=True) for other in alike):
-            alike.append(column)
+        if not _is_constant(column) and not _among(column, lookalikes):
+            lookalikes.setdefault(_fingerprint(column), []).append(column)
             kept[feature] = column
+    for feature, column in list(kept.items()):
+        # Of two flags that mirror each other, the rarer one says it better.
+        if feature.unit == "flag" and column.mean() > 0.5 and _among(1 - column, lookalikes):
+            del kept[feature]
     return Encoding(tuple(kept), tuple(kept.values()), log.n_cases)
 
 
@@ -63,7 +73,7 @@ def _candidates(measures: Measures) -> Iterator[Feature]:
     if log.has_amounts:
         currencies = case_currencies(log).alias("currency").value_counts()
         currencies = currencies.sort("count", "currency", descending=[True, False])
-        for currency in currencies["currency"].head(MOST_PERFORMERS):
+        for currency in currencies["currency"].head(MOST_CURRENCIES):
             yield Feature("amount", currency)
         yield Feature("no_amount")
     yield from _counts(measures.activities, "activity", "other_activities", MOST_ACTIVITIES)
@@ -103,6 +113,11 @@ def _counts(tally: Tally, one: Kind, rest: Kind, most: int, column: str = "") ->
 
 def _is_constant(column: Column) -> bool:
     return not np.fmin.reduce(column) < np.fmax.reduce(column)
+
+
+def _among(column: Column, lookalikes: dict[bytes, list[Column]]) -> bool:
+    alike = lookalikes.get(_fingerprint(column), [])
+    return any(np.array_equal(column, other, equal_nan=True) for other in alike)
 
 
 def _fingerprint(column: Column) -> bytes:

@@ -31,7 +31,7 @@ Kind = Literal[
 ]
 
 NIGHT_HOURS = (22, 6)
-_NIGHT = "at night ({:02}:00 to {:02}:00)".format(*NIGHT_HOURS)
+NIGHT = "at night ({:02}:00 to {:02}:00)".format(*NIGHT_HOURS)
 
 _NAMES_AND_UNITS: dict[Kind, tuple[str, Unit]] = {
     "steps": ("Number of steps", "count"),
@@ -43,9 +43,9 @@ _NAMES_AND_UNITS: dict[Kind, tuple[str, Unit]] = {
     "other_activities": ("Steps of rare activities", "count"),
     "performer": ("Steps by {subject}", "count"),
     "other_performers": ("Steps by less active performers", "count"),
-    "night": (f"Steps {_NIGHT}", "count"),
+    "night": (f"Steps {NIGHT}", "count"),
     "weekend": ("Steps at the weekend", "count"),
-    "night_by_people": (f"Steps by people {_NIGHT}", "count"),
+    "night_by_people": (f"Steps by people {NIGHT}", "count"),
     "weekend_by_people": ("Steps by people at the weekend", "count"),
     "number": ("{column}", "number"),
     "lowest": ("Lowest {column}", "number"),

@@ -1,0 +1,50 @@
+"""A feature's value as the start of a sentence about one case."""
+
+from ..formatting import counted, quoted
+from .feature import NIGHT, Feature
+
+# What the counted steps have in common.
+_STEPS = {
+    "other_activities": "of a rare activity",
+    "performer": "by {subject}",
+    "other_performers": "by less active performers",
+    "night": NIGHT,
+    "weekend": "at the weekend",
+    "night_by_people": f"by a person {NIGHT}",
+    "weekend_by_people": "by a person at the weekend",
+    "value_count": "where {column} is {subject}",
+    "other_value_count": "where {column} has a less common value",
+}
+# What a flag says when it is off.
+_DENIALS = {
+    "no_amount": "Has an amount",
+    "blank": "{column} is filled in",
+    "has_value": "{column} is not {subject}",
+    "has_other_value": "{column} has none of the less common values",
+}
+
+
+def statement(feature: Feature, value: float) -> str:
+    """
+    >>> statement(Feature("activity", "Pay"), 2), statement(Feature("performer", "Ann"), 1)
+    ('“Pay” occurs 2 times', 'Has 1 step by “Ann”')
+    """
+    match feature.kind:
+        case "steps":
+            return f"Has {counted(value, 'step')}"
+        case "duration":
+            return f"Lasts {feature.show(value)}"
+        case "amount":
+            return f"The amount is {feature.show(value)}"
+        case "people":
+            return f"Involves {counted(value, 'person', 'people') if value else 'no person'}"
+        case "activity":
+            often = {0: "never occurs", 1: "occurs once"}.get(int(value))
+            return f"{quoted(feature.subject)} {often or 'occurs ' + counted(value, 'time')}"
+        case "number" | "lowest" | "highest":
+            return f"{feature.name} is {feature.show(value)}"
+    names = {"subject": quoted(feature.subject), "column": quoted(feature.column)}
+    if feature.unit == "flag":
+        return feature.name if value else _DENIALS[feature.kind].format(**names)
+    steps = counted(value, "step") if value else "no step"
+    return f"Has {steps} {_STEPS[feature.kind].format(**names)}"

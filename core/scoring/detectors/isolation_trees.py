@@ -1,0 +1,124 @@
+"""The trees of Liu, Ting and Zhou's Isolation Forest, as plain arrays.
+
+Nodes are numbered as in a heap: the root is 1, and node `n` has the children `2n` (values up to
+the threshold) and `2n + 1`. A tree is at most 8 deep, so the way to a leaf fits in one byte, its
+path: a bit for each turn, padded with zeros.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Floats, Ints, run_starts
+from ...features.measures import Column
+
+DEPTH = 8
+PATHS = 2**DEPTH
+LEAF = -1
+
+Bytes = NDArray[np.uint8]
+
+_CASES_AT_ONCE = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class IsolationTrees:
+    """Each array is trees by nodes."""
+
+    feature: Ints  # or LEAF
+    threshold: Floats
+    size: Ints  # how many cases of the tree's sample reached the node
+
+    @classmethod
+    def grow(cls, samples: Floats, n_trees: int, random: np.random.Generator) -> "IsolationTrees":
+        """`samples` is cases by features: an equal run of at most 256 rows for each tree.
+
+        All trees grow together, a level at a time.
+        """
+        width = 2 * PATHS
+        feature = np.full(n_trees * width, LEAF)
+        threshold = np.zeros(n_trees * width)
+        size = np.zeros(n_trees * width, dtype=np.int64)
+        sample_size = len(samples) // n_trees
+        rows = np.arange(len(samples))
+        node = rows // sample_size * width + 1
+        size[1::width] = sample_size
+        for _ in range(int(np.ceil(np.log2(sample_size))) if samples.size else 0):
+            starts = np.flatnonzero(run_starts(node))
+            values = samples.T[:, rows]
+            low = np.minimum.reduceat(values, starts, axis=1)
+            high = np.maximum.reduceat(values, starts, axis=1)
+            # Each node draws one of the features that still vary in it.
+            chosen = (random.random(low.shape) + (low < high)).argmax(axis=0)
+            low, high = (ends[chosen, np.arange(len(starts))] for ends in (low, high))
+            feature[node[starts]] = np.where(low < high, chosen, LEAF)
+            drawn = low + random.random(len(starts)) * (high - low)
+            threshold[node[starts]] = np.minimum(drawn, np.nextafter(high, low))
+
+            splits = feature[node] != LEAF
+            rows, node = rows[splits], node[splits]
+            node = node + node % width + (samples[rows, feature[node]] > threshold[node])
+            size += np.bincount(node, minlength=len(size))
+            order = np.argsort(node, kind="stable")
+            rows, node = rows[order], node[order]
+        return cls(*(array.reshape(n_trees, width) for array in (feature, threshold, size)))
+
+    def paths(self, columns: Sequence[Column], blanks: Floats, n_cases: int) -> Bytes:
+        """Trees by cases: the path that each case takes. A NaN in column `i` is `blanks[i]`."""
+        paths = np.empty((len(self.feature), n_cases), dtype=np.uint8)
+        for start in range(0, n_cases, _CASES_AT_ONCE):
+            batch = slice(start, start + _CASES_AT_ONCE)
+            self._follow([column[batch] for column in columns], blanks, paths[:, batch])
+        return paths
+
+    @cached_property
+    def savings(self) -> tuple[Ints, Floats]:
+        """Trees by paths by turns: each turn's feature, and the steps that it saved.
+
+        Before a turn, a case among `n` can expect `expected_depth(n)` more steps. What the turns
+        save adds up to how much sooner than average the tree isolates the case.
+        """
+        nodes = (PATHS + np.arange(PATHS))[:, None] >> np.arange(DEPTH, -1, -1)
+        feature = self.feature[:, nodes[:, :-1]]
+        expected = expected_depth(self.size)[:, nodes]
+        saved = expected[..., :-1] - 1 - expected[..., 1:]
+        return np.maximum(feature, 0), np.where(feature == LEAF, 0, saved)
+
+    def _follow(self, columns: Sequence[Column], blanks: Floats, paths: Bytes) -> None:
+        # The cases at a node are a set of bits, so one AND moves 64 of them down a level.
+        known: dict[tuple[int, int], Bytes] = {}
+
+        def above(feature: int, threshold: float) -> Bytes:
+            column = columns[feature]
+            if column.dtype.kind == "f":
+                blank_is_above = blanks[feature] > threshold
+                return np.packbits(~(column <= threshold) if blank_is_above else column > threshold)
+            key = feature, int(threshold)
+            if key not in known:
+                known[key] = np.packbits(column > key[1])
+            return known[key]
+
+        n_cases = paths.shape[1]
+        everyone = np.packbits(np.ones(n_cases, dtype=bool))
+        for features, thresholds, path in zip(self.feature, self.threshold, paths, strict=True):
+            turns = np.zeros((DEPTH, len(everyone)), dtype=np.uint8)
+            reached = {1: everyone}
+            for node in np.flatnonzero(features != LEAF).tolist():
+                here = reached.pop(node)
+                right = here & above(int(features[node]), float(thresholds[node]))
+                turns[node.bit_length() - 1] |= right
+                reached[2 * node], reached[2 * node + 1] = here ^ right, right
+            path[:] = 0
+            for turn in turns:
+                path += path
+                path |= np.unpackbits(turn, count=n_cases)
+
+
+def expected_depth(size: Ints) -> Floats:
+    """The average number of random splits that isolate one of `size` cases."""
+    many = np.maximum(size, 3)
+    depth = 2 * (np.log(many - 1) + np.euler_gamma) - 2 * (many - 1) / many
+    return np.where(size > 2, depth, size == 2)

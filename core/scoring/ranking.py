@@ -1,0 +1,105 @@
+"""Cases in the order in which they deserve a person's time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..log import EventLog
+from ..memo import per_log
+from ..progress import Progress, unwatched
+from .methods import DEFAULT_METHOD, method_named
+from .scorer import Model, Scores
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_SEED = 0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    """Arrays have one value a case, in the log's order, unless they say otherwise."""
+
+    log: EventLog
+    method: str
+    model: Model
+    scored: Scores
+
+    def __repr__(self) -> str:
+        return f"<Ranking: {self.log.n_cases:,} cases by {self.method}>"
+
+    @property
+    def scores(self) -> Floats:
+        return self.scored.values
+
+    @cached_property
+    def order(self) -> Ints:
+        """Positions of the cases, highest score first. Equal scores go by case id."""
+        return np.argsort(-self.scores, kind="stable")
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """1 for the highest score."""
+        ranks = np.empty_like(self.order)
+        ranks[self.order] = np.arange(1, len(ranks) + 1)
+        return ranks
+
+    def top(self, count: int = 20) -> "pd.DataFrame":
+        """`case_id`, `rank`, `score` and `reasons` of the cases that rank highest."""
+        return self.table(self.order[: max(count, 0)]).to_pandas()
+
+    def reasons(self, case_id: str) -> list[str]:
+        """Up to three sentences on what drove the case's score, the strongest first."""
+        return self._reasons_of(case_id)["sentence"].to_list()
+
+    def reason_features(self, case_id: str) -> list[str]:
+        """The names of the features that those sentences are about."""
+        return self._reasons_of(case_id)["feature"].drop_nulls().to_list()
+
+    def table(self, cases: Ints | None = None) -> pl.DataFrame:
+        """`case_id`, `rank`, `score` and `reasons` of the cases at these positions, or of all."""
+        cases = self.order if cases is None else cases
+        # In the log's order, neighbours in memory are read together.
+        reasons = self.scored.reasons(np.flatnonzero(np.bincount(cases)))
+        joined = reasons.group_by("case").agg(reasons=pl.col("sentence").str.join(" "))
+        row_of = np.zeros(len(self.order), dtype=np.int64)
+        row_of[joined["case"].to_numpy()] = np.arange(joined.height)
+        return pl.DataFrame(
+            {
+                "case_id": self.log.case_ids.gather(cases),
+                "rank": self.ranks[cases],
+                "score": self.scores[cases],
+                "reasons": joined["reasons"].gather(row_of[cases]),
+            }
+        )
+
+    def apply_to(self, log: EventLog) -> "Ranking":
+        """Another log, ranked by what was learned from this one."""
+        return Ranking(log, self.method, self.model, self.model.score(log))
+
+    def _reasons_of(self, case_id: str) -> pl.DataFrame:
+        return self.scored.reasons(np.array([self.log.case_index(str(case_id))]))
+
+
+def rank_cases(
+    log: EventLog,
+    *,
+    method: str = DEFAULT_METHOD,
+    seed: int = DEFAULT_SEED,
+    progress: Progress = unwatched,
+) -> Ranking:
+    """Fit `method` on the log and rank its cases. The same log and seed give the same ranking."""
+    if seed < 0:
+        raise InputError(f"The seed cannot be {seed}. Give a whole number, 0 or more.")
+    return _ranked(log, method, seed, progress=progress)
+
+
+@per_log
+def _ranked(log: EventLog, method: str, seed: int, *, progress: Progress) -> Ranking:
+    fit = method_named(method).fit(log, seed=seed, progress=progress)
+    return Ranking(log, method, fit.model, fit.scores)

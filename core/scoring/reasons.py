@@ -1,0 +1,101 @@
+"""Reasons from a model's own account of what each feature added to a score."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Floats, Ints, stable_order
+from ..features.encoding import Encoding
+from ..features.feature import Feature, Unit
+from ..features.statements import statement
+from ..formatting import percent
+from .population import Population, Spread
+from .scorer import MOST_REASONS, REASON_SCHEMA
+
+Contributions = Callable[[Ints], Floats]  # cases -> cases by features
+
+_CASES_AT_ONCE = 4096
+_LEAST_SHARE_OF_STRONGEST = 0.2  # anything weaker would pad the list
+_COUNTED_EXACTLY = 1000
+_TAILS: dict[Unit, tuple[str, str]] = {
+    "count": ("this many or fewer", "this many or more"),
+    "seconds": ("this long or shorter", "this long or longer"),
+    "amount": ("this much or less", "this much or more"),
+    "number": ("this value or lower", "this value or higher"),
+}
+
+
+def feature_reasons(
+    cases: Ints, contributions: Contributions, encoding: Encoding, population: Population
+) -> pl.DataFrame:
+    """Rows of `REASON_SCHEMA` for the features that raised each case's score most, if any did."""
+    if not len(cases) or not encoding.features:
+        return pl.DataFrame(schema=REASON_SCHEMA)
+    batches = np.split(cases, range(_CASES_AT_ONCE, len(cases), _CASES_AT_ONCE))
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        strongest = np.concatenate([*pool.map(lambda at: _strongest(contributions(at)), batches)])
+    rows, places = np.nonzero(strongest >= 0)
+    case, feature = cases[rows], strongest[rows, places]
+
+    # A sentence is written once for each feature and value, however many cases share it.
+    sentences: list[str | None] = []
+    sentence = np.empty(len(case), dtype=np.int64)
+    groups = np.split(stable_order(feature), np.cumsum(np.bincount(feature))[:-1])
+    for index, group in enumerate(groups):
+        values, which = np.unique(encoding.columns[index][case[group]], return_inverse=True)
+        sentence[group] = len(sentences) + which
+        sentences += _sentences(encoding.features[index], population.spreads[index], values)
+    table = {
+        "case": case,
+        "sentence": pl.Series(sentences, dtype=pl.String).gather(sentence),
+        "feature": pl.Series([each.name for each in encoding.features]).gather(feature),
+    }
+    return pl.DataFrame(table, schema=REASON_SCHEMA).drop_nulls("sentence")
+
+
+def or_else(reasons: pl.DataFrame, cases: Ints, sentence: str) -> pl.DataFrame:
+    """`reasons`, and this sentence for each of `cases` that has none."""
+    rest = pl.DataFrame({"case": np.setdiff1d(cases, reasons["case"], assume_unique=True)})
+    rest = rest.with_columns(sentence=pl.lit(sentence), feature=None)
+    return pl.concat([reasons, rest.cast(pl.Schema(REASON_SCHEMA))])
+
+
+def _strongest(contributions: Floats) -> Ints:
+    """For each case its strongest features in order, then -1. Uses up `contributions`."""
+    rows = np.arange(len(contributions))
+    strongest = np.empty((len(rows), MOST_REASONS), dtype=np.int32)
+    least = np.maximum(contributions.max(axis=1) * _LEAST_SHARE_OF_STRONGEST, 1e-6)
+    for place in range(MOST_REASONS):
+        feature = contributions.argmax(axis=1)
+        strongest[:, place] = np.where(contributions[rows, feature] >= least, feature, -1)
+        contributions[rows, feature] = 0
+    return strongest
+
+
+def _sentences(feature: Feature, spread: Spread, values: Floats) -> list[str | None]:
+    at_least, at_most = spread.at_least(values), spread.at_most(values)
+    peers = np.minimum(at_least, at_most)
+    evidence = cache(partial(_evidence, feature, spread))
+    return [
+        # A blank was scored as the typical value, which is nothing to report.
+        None if value != value else statement(feature, value) + evidence(count, high, not value)
+        for value, count, high in zip(
+            values.tolist(), peers.tolist(), (at_least <= at_most).tolist(), strict=True
+        )
+    ]
+
+
+def _evidence(feature: Feature, spread: Spread, peers: int, is_high: bool, is_zero: bool) -> str:
+    total = f"{spread.n_cases:,} cases"
+    share = f"{peers:,}" if peers < _COUNTED_EXACTLY else percent(peers / spread.n_cases)
+    if not peers:
+        return f", unlike any of the {total} that the model learned from."
+    if feature.unit == "flag" or (feature.unit == "count" and is_zero and not is_high):
+        return f", as in {share} of {total}."
+    one = peers == 1
+    verb = ("lasts" if one else "last") if feature.unit == "seconds" else "has" if one else "have"
+    tail = _TAILS[feature.unit][is_high]
+    return f"; {share} of {total} {verb} {tail} (typical: {feature.show(spread.median)})."
