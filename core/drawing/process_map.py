@@ -2,13 +2,14 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
 
 from graphviz import Digraph
 
-from ..formatting import shortened
-from ..mining.flow import Link, Marker, Node
+from ..formatting import counted, shortened
+from ..mining.graph import Link, Marker, Node
 from ..mining.simplify import MapView
 from .layout import PictureFormat, render
 from .map_labels import Measure, Row, details, figure, legend, share_of_cases
@@ -78,6 +79,7 @@ class _Sheet:
         self.view, self.measure, self.n_cases = view, measure, view.graph.n_cases
         self.parts: dict[str, Part] = {}
         self.ids: dict[Node, str] = {}
+        self.backward = _backward_links(view)
         self.dot = Digraph(
             "Process map",
             graph_attr={"fontname": _FONT, "ranksep": "0.22", "nodesep": "0.22", "pad": "0.2"},
@@ -91,7 +93,7 @@ class _Sheet:
         for marker, colour in _MARKER_COLOURS.items():
             self._node(
                 marker,
-                [share_of_cases(self.n_cases, self.n_cases)],
+                [counted(self.n_cases, "case")],
                 label=marker.value,
                 shape="circle",
                 fixedsize="true",
@@ -130,7 +132,8 @@ class _Sheet:
                 details(row, self.n_cases),
                 figure(row, self.measure, self.n_cases),
                 color="#D55E00" if self.measure.is_time and size > 0.6 else _LINE,
-                penwidth=f"{1 + 3.5 * size:.2f}",
+                penwidth=f"{0.8 + 3 * size**0.5:.2f}",
+                arrowsize="0.6",
             )
 
     def add_boundary(self) -> None:
@@ -155,11 +158,13 @@ class _Sheet:
 
     def _edge(self, link: Link, lines: list[str], text: str, **style: str) -> None:
         source, target = link
+        backward = link in self.backward
         self.dot.edge(
-            self.ids[source],
-            self.ids[target],
+            self.ids[target if backward else source],
+            self.ids[source if backward else target],
+            dir="back" if backward else None,
             id=self._new_part(link, [f"{_name(source)} → {_name(target)}", *lines]),
-            label=f" {text} " if text else None,
+            label=f"  {text} " if text else None,
             weight="8" if link in self.view.main_links else "1",  # keeps the main flow straight
             **{"color": _FAINT} | style,
         )
@@ -168,6 +173,23 @@ class _Sheet:
         part_id = f"part{len(self.parts)}"
         self.parts[part_id] = Part(subject, tuple(lines))
         return part_id
+
+
+def _backward_links(view: MapView) -> set[Link]:
+    """The links to draw against the flow. Left to itself, Graphviz may pick the busiest ones."""
+    below: dict[Node, set[Node]] = defaultdict(set)
+    backward = set()
+    paths = view.edges.select("source", "target").rows()
+    for link in dict.fromkeys([*view.bridges, *view.main_links, *paths]):
+        source, target = link
+        if source in below[target]:
+            backward.add(link)
+        elif source != target and target not in below[source]:
+            added = {target, *below[target]}
+            for node, lower in below.items():
+                if node == source or source in lower:
+                    lower |= added
+    return backward
 
 
 def _name(node: Node) -> str:

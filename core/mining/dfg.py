@@ -1,5 +1,7 @@
 """The directly-follows graph: which step comes straight after which, how often and how soon."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -7,12 +9,14 @@ from ..arrays import Floats, Ints
 from ..log import EventLog
 from ..memo import per_log
 from .graph import ProcessGraph
+from .shortcuts import find_shortcuts
 
 
 @per_log
 def directly_follows(log: EventLog) -> ProcessGraph:
     """Every pair of consecutive steps in the log, with its counts and waiting times."""
-    return ProcessGraph(n_cases=log.n_cases, activities=_activities(log), edges=_edges(log))
+    graph = ProcessGraph(n_cases=log.n_cases, activities=_activities(log), edges=_edges(log))
+    return replace(graph, shortcuts=find_shortcuts(log, graph.link_counts()))
 
 
 def activity_names(log: EventLog, codes: Ints) -> pl.Series:

@@ -1,8 +1,29 @@
 """A process map as tables, before anything is hidden or drawn."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 
 import polars as pl
+
+
+class Marker(Enum):
+    """Where cases come from and go to. Not text, since `Start` can be a real activity."""
+
+    START = "Start"
+    END = "End"
+
+
+Node = str | Marker
+Link = tuple[Node, Node]
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A link that jumps over steps which nearly always come between its ends."""
+
+    link: Link
+    skipped: tuple[Node, ...]
+    cases: int  # that take the link and never have one of those steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +43,14 @@ class ProcessGraph:
     activities: pl.DataFrame
     edges: pl.DataFrame
     rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
+    shortcuts: tuple[Shortcut, ...] = ()  # most cases first
+
+    def link_counts(self) -> dict[Link, int]:
+        """The edges, and the links from the start and to the end, most frequent first."""
+        links = edge_counts(self.edges)
+        links |= {(Marker.START, name): cases for name, cases, _ in self.start_activities.rows()}
+        links |= {(name, Marker.END): cases for name, cases, _ in self.end_activities.rows()}
+        return dict(sorted(links.items(), key=lambda item: -item[1]))
 
     @property
     def has_work(self) -> bool:
@@ -43,3 +72,8 @@ class ProcessGraph:
             .select("activity", cases=column, share=pl.col(column) / self.n_cases)
             .sort("cases", "activity", descending=[True, False])
         )
+
+
+def edge_counts(edges: pl.DataFrame) -> dict[Link, int]:
+    rows = edges.select("source", "target", "count").iter_rows() if edges.height else ()
+    return {(source, target): count for source, target, count in rows}

@@ -1,20 +1,20 @@
 """Choosing the part of a graph that a person can read. No figure is changed, only hidden."""
 
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain
 
 import polars as pl
 
 from ..formatting import counted, percent
-from .flow import Flow, Link, Marker, Node, Shortcut, main_flow
-from .graph import ProcessGraph
+from .flow import Flow, main_flow
+from .graph import Link, Marker, Node, ProcessGraph, Shortcut
 
 # Past these, laying a map out takes too long and nobody can read it.
 MOST_ACTIVITIES = 150
 MOST_PATHS = 400
 
 _SMALL_ACTIVITIES, _SMALL_PATHS = 40, 80  # a graph this small is shown whole
-_USUAL_ACTIVITIES, _USUAL_PATHS = 25, 50
+_USUAL_ACTIVITIES, _USUAL_PATHS = 25, 55
 _SPARSE = 1.5  # paths an activity
 _ROOM_BESIDE_MAIN_FLOW = 16  # paths
 _NOTABLE_SHARE, _MOST_NOTABLE = 0.01, 12  # shortcuts that a default map makes room for
@@ -29,7 +29,7 @@ class MapView:
     edges: pl.DataFrame
     boundary: dict[Link, int]  # links from the start and to the end, with their cases
     bridges: tuple[Link, ...]  # connections that run through something hidden
-    main_links: frozenset[Link]  # those that keep the map connected
+    main_links: tuple[Link, ...]  # those that keep the map connected; ways in before ways out
     path_range: tuple[int, int]  # the fewest and most paths that these activities allow
 
     @property
@@ -91,32 +91,29 @@ def simplify(
     """The graph cut down to this many activities and paths, or to a readable default.
 
     Every activity shown lies on a way from the start to the end, even if that takes more paths
-    than asked for. The remaining room goes by turns to the most frequent path and to the most
-    frequent shortcut past a usual step, which frequency alone would hide.
+    than asked for. Shortcuts that many cases take past a usual step come next. Then come the most
+    frequent paths, with a rarer shortcut in every fourth place.
     """
     flow = main_flow(graph)
-    notable = [cut for cut in flow.shortcuts if cut.cases >= _NOTABLE_SHARE * graph.n_cases]
-    notable = notable[:_MOST_NOTABLE]
+    shortcuts = [cut for cut in graph.shortcuts if cut.link in flow.counts]
+    notable = [cut for cut in shortcuts if cut.cases >= _NOTABLE_SHARE * graph.n_cases]
+    del notable[_MOST_NOTABLE:]
     ranked, usual = _ranked_activities(graph, notable)
     names = ranked[: min(max(usual if activities is None else activities, 1), MOST_ACTIVITIES)]
     shown: set[Node] = {*names, *Marker}
 
     main, bridges = _connections(flow, names, shown)
-    frequent = [link for link in flow.counts if link[0] in shown and link[1] in shown]
-    shortcuts = [cut.link for cut in flow.shortcuts if shown >= {*cut.link, *cut.skipped}]
-    by_turns = chain.from_iterable(zip_longest(shortcuts, frequent))
-    links = list(dict.fromkeys(chain(main, filter(None, by_turns))))
+    first = main | dict.fromkeys(_drawable(notable, shown))
+    frequent = [link for link in flow.counts if shown.issuperset(link) and link not in first]
+    for turn, link in enumerate(_drawable(shortcuts[len(notable) :], shown)):
+        frequent.insert(4 * turn + 3, link)
+    links = list(dict.fromkeys(chain(first, frequent)))
     places = [place for place, link in enumerate(links) if _is_path(link)]
     fewest, most = sum(map(_is_path, main)), min(len(places), MOST_PATHS)
 
     if paths is None:
-        wanted = {cut.link for cut in notable}
-        last = max((place for place, link in enumerate(links) if link in wanted), default=0)
-        paths = max(
-            most if most <= _SMALL_PATHS else _USUAL_PATHS,
-            fewest + _ROOM_BESIDE_MAIN_FLOW,
-            sum(place <= last for place in places),
-        )
+        readable = max(_USUAL_PATHS, len(first) + _ROOM_BESIDE_MAIN_FLOW)
+        paths = most if most <= _SMALL_PATHS else readable
     paths = min(max(paths, fewest), most)
     if paths < len(places):
         links = links[: places[paths] if paths > fewest else len(main)]
@@ -129,9 +126,13 @@ def simplify(
         edges=graph.edges.join(pairs, on=pairs.columns, how="semi", maintain_order="left"),
         boundary={link: flow.counts[link] for link in links if not _is_path(link)},
         bridges=tuple(bridges),
-        main_links=frozenset(main),
+        main_links=tuple(main),
         path_range=(fewest, most),
     )
+
+
+def _drawable(shortcuts: list[Shortcut], shown: set[Node]) -> list[Link]:
+    return [cut.link for cut in shortcuts if shown >= {*cut.link, *cut.skipped}]
 
 
 def _total(table: pl.DataFrame) -> int:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.mining.dfg import directly_follows
-from core.mining.flow import Marker
+from core.mining.graph import Marker
 from core.mining.heuristic import heuristic_net
 from core.mining.simplify import MOST_ACTIVITIES, simplify
 from tests.builders import log_of
