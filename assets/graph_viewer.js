@@ -1,6 +1,7 @@
 // Pan, zoom and details for an SVG that Graphviz laid out on the server.
 
-const READABLE = 0.75; // the smallest scale at which labels can be read
+const READABLE = 0.85; // the scale at which a large map opens
+const SMALLEST_FIT = 0.7; // below this, labels cannot be read
 const LARGEST_FIT = 1.25;
 const OVERVIEW = 150; // pixels along its longer side
 const ZOOM_STEP = 1.3;
@@ -60,7 +61,7 @@ class Viewer {
     if (!this.svg || !this.canvas.clientWidth) return;
     this.moved = false;
     this.fit();
-    if (this.fitScale >= READABLE) return;
+    if (this.fitScale >= SMALLEST_FIT) return;
     const start = this.svg.querySelector("#part0").getBoundingClientRect();
     const within = (point, whole, room) =>
       whole <= room ? whole / 2 : clamp(point, room / 2, whole - room / 2);

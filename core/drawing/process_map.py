@@ -83,7 +83,7 @@ class _Sheet:
         self.dot = Digraph(
             "Process map",
             graph_attr={"fontname": _FONT, "ranksep": "0.22", "nodesep": "0.22", "pad": "0.2"},
-            node_attr={"fontname": _FONT, "fontsize": "13", "style": "filled,rounded"},
+            node_attr={"fontname": _FONT, "fontsize": "13.5", "style": "filled,rounded"},
             edge_attr={"fontname": _FONT, "fontsize": "12", "fontcolor": _INK, "arrowsize": "0.7"},
         )
         if view.edges.height + len(view.boundary) + len(view.bridges) > _TANGLED:
@@ -111,7 +111,7 @@ class _Sheet:
         for row, size in self._sized(self.view.activities.to_dicts()):
             label = _lines(shortened(row["activity"], 80), 20)
             if text := figure(row, self.measure, self.n_cases):
-                label += f'<br/><font point-size="11">{text}</font>'
+                label += f'<br/><font point-size="11.25">{text}</font>'
             shade = shades[min(int(size * len(shades)), len(shades) - 1)]
             self._node(
                 row["activity"],
@@ -119,7 +119,7 @@ class _Sheet:
                 label=f"<{label}>",
                 shape="box",
                 height="0.4",
-                margin="0.12,0.05",
+                margin="0.16,0.05",
                 color=_LINE,
                 fillcolor=shade,
                 fontcolor="white" if shade in _DARK_SHADES else _INK,
@@ -127,13 +127,15 @@ class _Sheet:
 
     def add_paths(self) -> None:
         for row, size in self._sized(self.view.edges.to_dicts()):
+            is_slow = self.measure.is_time and size > 0.6
             self._edge(
                 (row["source"], row["target"]),
                 details(row, self.n_cases),
                 figure(row, self.measure, self.n_cases),
-                color="#D55E00" if self.measure.is_time and size > 0.6 else _LINE,
+                color="#D55E00" if is_slow else _LINE,
                 penwidth=f"{0.8 + 3 * size**0.5:.2f}",
                 arrowsize="0.6",
+                **{"class": "slow" if is_slow else "usual"},  # the viewer's theme colours the usual
             )
 
     def add_boundary(self) -> None:

@@ -27,7 +27,7 @@ def find_shortcuts(log: EventLog, counts: dict[Link, int]) -> tuple[Shortcut, ..
     if not candidates:
         return ()
     lacking = _cases_lacking(log, candidates)
-    return tuple(Shortcut(*candidates[place], cases) for place, cases in lacking.rows())
+    return tuple(Shortcut(*candidates[int(place)], cases) for place, cases in lacking.rows())
 
 
 def _usual_route(

@@ -13,8 +13,8 @@ from core.mining.heuristic import DEPENDENCY, PARALLEL, SHORT_LOOPS, heuristic_n
 from core.mining.simplify import MOST_ACTIVITIES, MOST_PATHS
 
 _MEASURES = {
-    Measure.COUNT: "Times taken",
-    Measure.CASES: "Cases",
+    Measure.COUNT: "Frequency",
+    Measure.CASES: "Number of cases",
     Measure.MEDIAN: "Median wait",
     Measure.MEAN: "Mean wait",
     Measure.TOTAL: "Total wait",

@@ -18,7 +18,7 @@ _HEADINGS = {
     "activity": "Activity",
     "source": "From",
     "target": "To",
-    "count": "Times",
+    "count": "Frequency",
     "cases": "Cases",
     "share": "Share of cases",
     "starts": "Starts a case",
@@ -73,17 +73,15 @@ def _show_table(name: str, table: pl.DataFrame, n_cases: int, inputs: object) ->
     if "cases" in shown.columns and "share" not in shown.columns:
         place = shown.get_column_index("cases") + 1
         shown.insert_column(place, (shown["cases"] / n_cases).alias("share"))
-    unit, seconds = _time_unit(shown)
     columns = {}
     for column in shown.iter_columns():
         if column.name.endswith(("_wait", "_work")):
             if column.null_count() == shown.height:
                 shown = shown.drop(column.name)
                 continue
-            # Times stay numbers, so that a click on the heading sorts them.
-            shown = shown.with_columns(column / seconds)
+            shown = shown.with_columns(_rounded_duration(column.name))
             heading = column.name.replace("max", "longest").replace("_", " ").capitalize()
-            columns[column.name] = NumberColumn(f"{heading} ({unit})", format="%,.2f")
+            columns[column.name] = NumberColumn(heading, format="localized")
         elif column.name == "share":
             columns["share"] = ProgressColumn(
                 _HEADINGS["share"], format="percent", min_value=0, max_value=1
@@ -97,9 +95,10 @@ def _show_table(name: str, table: pl.DataFrame, n_cases: int, inputs: object) ->
     download_csv("Download as CSV", lambda: in_seconds, file_name, inputs=inputs)
 
 
-def _time_unit(table: pl.DataFrame) -> tuple[str, int]:
-    """The largest unit in which most of the table's mean times come to one or more."""
-    means = table.select(pl.col("^mean_.*$"))
-    typical = means.select(pl.all().filter(pl.all() > 0).median()).item() if means.width else None
-    units = (("days", 86400), ("hours", 3600), ("minutes", 60))
-    return next((unit for unit in units if (typical or 0) >= unit[1]), ("seconds", 1))
+def _rounded_duration(name: str) -> pl.Expr:
+    """Seconds to their two largest units. Unlike text, a duration sorts properly."""
+    seconds = pl.col(name)
+    step = pl.lit(0.001)
+    for limit, unit in ((1, 1), (3600, 60), (86400, 3600), (100 * 86400, 86400)):
+        step = pl.when(seconds >= limit).then(unit).otherwise(step)
+    return ((seconds / step).round() * step * 1000).round().cast(pl.Int64).cast(pl.Duration("ms"))
