@@ -10,11 +10,20 @@ from ..memo import per_log
 
 FEW_VALUES = 20  # a column with no more distinct values than this can be a category
 
+_MOST_CATEGORIES = 1000
 _IDENTIFIER_WORDS = (
-    *("id", "nr", "no", "num", "number", "key", "code", "ref", "reference", "uuid", "guid"),
-    *("iban", "account", "document", "index", "zip", "postcode", "phone"),
+    *("no", "num", "key", "ref", "reference", "iban", "document", "index", "phone"),
+    *("zip", "postcode"),
+)
+_IDENTIFIER_ENDINGS = ("id", "nr", "number", "nummer")  # also run together, as in "customerid"
+_ORDINARY_ENDINGS = ("paid", "valid", "bid", "acid", "fluid", "liquid", "solid", "void")
+# A number under such a heading names something.
+_CODE_WORDS = (
+    *("code", "type", "category", "group", "account", "customer", "vendor", "supplier", "user"),
+    *("employee", "merchant", "terminal", "device", "card", "company", "department", "branch"),
 )
 _DATE_WORDS = ("date", "datetime", "timestamp", "year")
+_PERIOD = r"^(?:19|20)\d\d[-/ ](?:[QW]?\d\d?)\b"  # 2024-03, 2024 Q1
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SAMPLED_CASES = 5000
 _ENOUGH_TO_SEE_A_TREND = 30
@@ -29,7 +38,8 @@ def columns_left_out(log: EventLog) -> dict[str, str]:
 
 def is_quantity(column: pl.Series) -> bool:
     """Whether larger and smaller mean something in it. In a company code they do not."""
-    return column.dtype.is_numeric() and _last_word(column.name) not in _IDENTIFIER_WORDS
+    names_things = _is_named_as_identifier(column.name) or _last_word(column.name) in _CODE_WORDS
+    return column.dtype.is_numeric() and not names_things
 
 
 def _why_left_out(log: EventLog, column: pl.Series) -> str | None:
@@ -38,7 +48,7 @@ def _why_left_out(log: EventLog, column: pl.Series) -> str | None:
         return "the label"
     if name in roles.outcomes:
         return "known only afterwards"
-    if name in roles.dates or column.dtype.is_temporal() or _last_word(name) in _DATE_WORDS:
+    if name in roles.dates or _is_dated(column):
         return "a date"
     if name in roles.never_evidence:
         return "ignored" if name in roles.ignored else "the lifecycle of a step"
@@ -54,20 +64,32 @@ def _why_left_out(log: EventLog, column: pl.Series) -> str | None:
 def _is_identifier(log: EventLog, column: pl.Series) -> bool:
     values = column.drop_nulls()
     distinct = values.n_unique()
-    named_so = _last_word(column.name) in _IDENTIFIER_WORDS
-    cases = np.count_nonzero(np.bincount(log.case[column.is_not_null().to_numpy()]))
+    cases = int(np.count_nonzero(np.bincount(log.case[column.is_not_null().to_numpy()])))
+    if _is_named_as_identifier(column.name):
+        return distinct > FEW_VALUES or distinct >= cases > 1
     if distinct <= FEW_VALUES:
-        return named_so and distinct >= cases > 1
-    if named_so:
-        return True
-    if not column.dtype.is_numeric():
-        return bool(distinct > cases / 2)
-    numbers = values.cast(pl.Float64).to_numpy()
-    if distinct < 0.95 * cases or (numbers != np.round(numbers)).any():
         return False
-    # Whole numbers that hardly repeat: a serial number, or a long number of fixed width.
+    if not is_quantity(column):
+        return distinct > min(cases / 2, _MOST_CATEGORIES)
+    numbers = values.cast(pl.Float64).to_numpy()
+    if (numbers != np.round(numbers)).any():
+        return False
     low, high = float(numbers.min()), float(numbers.max())
-    return high - low < 2 * distinct or (low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}"))
+    is_serial = distinct >= 0.95 * cases and high - low < 2 * distinct
+    return is_serial or (low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}"))
+
+
+def _is_named_as_identifier(name: str) -> bool:
+    word = _last_word(name)
+    ends_so = word.endswith(_IDENTIFIER_ENDINGS) and not word.endswith(_ORDINARY_ENDINGS)
+    return ends_so or word in _IDENTIFIER_WORDS or _words(name)[:1] == ["id"]
+
+
+def _is_dated(column: pl.Series) -> bool:
+    if column.dtype.is_temporal() or _last_word(column.name) in _DATE_WORDS:
+        return True
+    text = column.drop_nulls().head(_SAMPLED_CASES).cast(pl.String)
+    return len(text) > 0 and bool(text.str.contains(_PERIOD).all())
 
 
 def _follows_the_calendar(log: EventLog, column: pl.Series) -> bool:

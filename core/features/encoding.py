@@ -1,6 +1,7 @@
 """Cases as static and aggregate features: what holds for a whole case, and counts of its events."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,11 +45,9 @@ class Encoding:
 @per_log
 def encode_cases(log: EventLog) -> Encoding:
     """The features that tell this log's cases apart: none is constant, none repeats another."""
-    measures = Measures(log)
     kept: dict[Feature, Column] = {}
     lookalikes: dict[bytes, list[Column]] = {}
-    for feature in _candidates(measures):
-        column = measures.of(feature)
+    for feature, column in _candidates(Measures(log)):
         if not _is_constant(column) and not _among(column, lookalikes):
             lookalikes.setdefault(_fingerprint(column), []).append(column)
             kept[feature] = column
@@ -64,8 +63,16 @@ def encode_with(log: EventLog, features: Sequence[Feature]) -> Encoding:
     return Encoding(tuple(features), tuple(map(Measures(log).of, features)), log.n_cases)
 
 
-def _candidates(measures: Measures) -> Iterator[Feature]:
+def _candidates(measures: Measures) -> Iterator[tuple[Feature, Column]]:
     """Of two features with the same values, the earlier one stays."""
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        yield from pool.map(lambda each: (each, measures.of(each)), _event_features(measures))
+    for column in measures.log.attributes:
+        if column.name not in columns_left_out(measures.log):
+            yield from ((each, measures.of(each)) for each in _attribute_features(measures, column))
+
+
+def _event_features(measures: Measures) -> Iterator[Feature]:
     log = measures.log
     yield Feature("steps")
     if log.has_times:
@@ -85,9 +92,6 @@ def _candidates(measures: Measures) -> Iterator[Feature]:
         has_people = bool(set(log.resources) - set(log.roles.system_accounts))
         yield Feature("night_by_people" if has_people else "night")
         yield Feature("weekend_by_people" if has_people else "weekend")
-    for column in log.attributes:
-        if column.name not in columns_left_out(log):
-            yield from _attribute_features(measures, column)
 
 
 def _attribute_features(measures: Measures, column: pl.Series) -> Iterator[Feature]:

@@ -11,6 +11,7 @@ from .scorer import Scorer
 @dataclass(frozen=True, kw_only=True)
 class Method:
     title: str
+    finds: str  # the cases that it puts first, in a few words
     about: str  # what it looks for, and how to read its score
     home: str  # module and function, imported on demand because some are slow to load
     needs_label: bool = False
@@ -26,12 +27,14 @@ DEFAULT_METHOD = "isolation-forest"
 METHODS = {
     "isolation-forest": Method(
         title="Isolation Forest",
+        finds="Most unusual",
         about="Cases that differ most from the rest come first. Scores run from 0 to 1, and one "
         "well above 0.5 is unusual. Labels play no part.",
         home=".detectors.isolation_forest:fit_isolation_forest",
     ),
     "random-forest": Method(
         title="Random forest",
+        finds="Most like known findings",
         about="Cases most like the labelled findings come first. The score is the share of "
         "findings among similar cases, judged by trees that never saw this case's label.",
         home=".classifiers.random_forest:fit_random_forest",

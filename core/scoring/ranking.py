@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, stable_order
 from ..errors import InputError
 from ..log import EventLog
 from ..memo import per_log
 from ..progress import Progress, unwatched
+from ..writing.event_table import event_table
 from .methods import DEFAULT_METHOD, method_named
-from .scorer import Model, Scores
+from .scorer import MOST_REASONS, Model, Scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +50,11 @@ class Ranking:
         ranks[self.order] = np.arange(1, len(ranks) + 1)
         return ranks
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether all cases have the same score, so that their order says nothing."""
+        return bool(self.scores.min() == self.scores.max())
+
     def top(self, count: int = 20) -> "pd.DataFrame":
         """`case_id`, `rank`, `score` and `reasons` of the cases that rank highest."""
         return self.table(self.order[: max(count, 0)]).to_pandas()
@@ -61,22 +67,24 @@ class Ranking:
         """The names of the features that those sentences are about."""
         return self._reasons_of(case_id)["feature"].drop_nulls().to_list()
 
-    def table(self, cases: Ints | None = None) -> pl.DataFrame:
+    def table(self, cases: Ints | None = None, *, between: str = " ") -> pl.DataFrame:
         """`case_id`, `rank`, `score` and `reasons` of the cases at these positions, or of all."""
         cases = self.order if cases is None else cases
         # In the log's order, neighbours in memory are read together.
         reasons = self.scored.reasons(np.flatnonzero(np.bincount(cases)))
-        joined = reasons.group_by("case").agg(reasons=pl.col("sentence").str.join(" "))
-        row_of = np.zeros(len(self.order), dtype=np.int64)
-        row_of[joined["case"].to_numpy()] = np.arange(joined.height)
         return pl.DataFrame(
             {
                 "case_id": self.log.case_ids.gather(cases),
                 "rank": self.ranks[cases],
                 "score": self.scores[cases],
-                "reasons": joined["reasons"].gather(row_of[cases]),
+                "reasons": _joined(reasons, cases, between),
             }
         )
+
+    def scored_events(self) -> pl.DataFrame:
+        """Every event of the log, with `case_rank` and `case_score`."""
+        scores = pl.DataFrame({"case_rank": self.ranks, "case_score": self.scores})
+        return event_table(self.log, scores)
 
     def apply_to(self, log: EventLog) -> "Ranking":
         """Another log, ranked by what was learned from this one."""
@@ -103,3 +111,16 @@ def rank_cases(
 def _ranked(log: EventLog, method: str, seed: int, *, progress: Progress) -> Ranking:
     fit = method_named(method).fit(log, seed=seed, progress=progress)
     return Ranking(log, method, fit.model, fit.scores)
+
+
+def _joined(reasons: pl.DataFrame, cases: Ints, between: str) -> pl.Series:
+    """The sentences of each of `cases` as one text. Several times faster than grouping."""
+    owner = reasons["case"].to_numpy()
+    counts = np.bincount(owner)
+    first = np.cumsum(counts) - counts
+    sentences = reasons["sentence"].gather(stable_order(owner)).extend_constant(None, 1)
+    places = [
+        sentences.gather(np.where(place < counts[cases], first[cases] + place, len(owner)))
+        for place in range(MOST_REASONS)
+    ]
+    return pl.select(pl.concat_str(places, separator=between, ignore_nulls=True)).to_series()

@@ -2,18 +2,40 @@
 
 import streamlit as st
 
-from core.scoring.methods import DEFAULT_METHOD, methods_for
-from core.scoring.ranking import Ranking, rank_cases
+from core.analysis import Analysis
+from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
+from core.scoring.ranking import Ranking
 from core.workspace.store import StoredLog
+from pages.widgets.navigation import set_address
 from pages.widgets.progress import progress_bar
 
 
-def current_method(stored: StoredLog) -> str:
-    """The default, where the address names no method that suits this log."""
+def current_analysis(stored: StoredLog) -> Analysis:
+    """With the default method, where the address names none that suits this log."""
     method = st.query_params.get("method", "")
-    return method if method in methods_for(stored.log) else DEFAULT_METHOD
+    return Analysis(
+        source=stored.sha256,
+        mapping=stored.settings,
+        method=method if method in methods_for(stored.log) else DEFAULT_METHOD,
+    )
 
 
 def current_ranking(stored: StoredLog) -> Ranking:
     with progress_bar() as progress:
-        return rank_cases(stored.log, method=current_method(stored), progress=progress)
+        return current_analysis(stored).rank(stored.log, progress=progress)
+
+
+def choose_method(stored: StoredLog) -> None:
+    """A switch between the methods that suit the log, if there are several."""
+    methods = methods_for(stored.log)
+    if len(methods) > 1:
+        st.session_state["ranking method"] = current_analysis(stored).method
+        st.segmented_control(
+            "Method",
+            methods,
+            format_func=lambda name: f"{METHODS[name].finds} ({METHODS[name].title})",
+            required=True,
+            key="ranking method",
+            on_change=lambda: set_address("method", st.session_state["ranking method"]),
+            label_visibility="collapsed",
+        )

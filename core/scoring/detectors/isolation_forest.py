@@ -13,7 +13,7 @@ from ...progress import Progress, unwatched
 from ..population import Population
 from ..reasons import feature_reasons, or_else
 from ..scorer import Fit
-from .isolation_trees import PATHS, Bytes, IsolationTrees, expected_depth
+from .isolation_trees import DEPTH, PATHS, Bytes, IsolationTrees, expected_depth
 
 TREES = 100
 SAMPLE_SIZE = 256
@@ -53,7 +53,8 @@ class IsolationForest:
     @cached_property
     def credit(self) -> Floats:
         """Each path of each tree by features: the steps that the feature saved on that path."""
-        feature, saved = (array.reshape(-1, array.shape[-1]) for array in self.trees.savings)
+        feature, saved = self.trees.savings
+        feature, saved = feature.reshape(-1, DEPTH), saved.reshape(-1, DEPTH)
         credit = np.zeros((len(saved), len(self.population.features)), dtype=np.float32)
         np.add.at(credit, (np.arange(len(saved))[:, None], feature), saved.astype(np.float32))
         return credit

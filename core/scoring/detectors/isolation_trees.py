@@ -121,4 +121,4 @@ def expected_depth(size: Ints) -> Floats:
     """The average number of random splits that isolate one of `size` cases."""
     many = np.maximum(size, 3)
     depth = 2 * (np.log(many - 1) + np.euler_gamma) - 2 * (many - 1) / many
-    return np.where(size > 2, depth, size == 2)
+    return np.asarray(np.where(size > 2, depth, size == 2))

@@ -1,0 +1,23 @@
+"""Everything that decides a ranking, as one value to key caches and downloads with."""
+
+from dataclasses import dataclass
+
+from .log import EventLog
+from .progress import Progress, unwatched
+from .reading.settings import ReadSettings
+from .scoring.methods import DEFAULT_METHOD
+from .scoring.ranking import DEFAULT_SEED, Ranking, rank_cases
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """Equal analyses give equal rankings. The `repr` shows all of it."""
+
+    source: str  # the SHA-256 of what was read
+    mapping: ReadSettings
+    method: str = DEFAULT_METHOD
+    seed: int = DEFAULT_SEED
+
+    def rank(self, log: EventLog, *, progress: Progress = unwatched) -> Ranking:
+        """`log` is the source, read with the mapping."""
+        return rank_cases(log, method=self.method, seed=self.seed, progress=progress)
