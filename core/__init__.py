@@ -1,0 +1,30 @@
+"""Casetrail's Python API. docs/api.md describes it.
+
+Names are imported on first use, so that a command pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import InputError as InputError
+    from .log import EventLog as EventLog
+    from .reading.importer import read_log as read_log
+
+_HOMES = {
+    "errors": ("InputError", "ChoiceNeededError"),
+    "log": ("EventLog",),
+    "mining.overview": ("summarize",),
+    "reading.importer": ("read_log", "import_log", "ImportNotice"),
+    "reading.settings": ("ReadSettings",),
+    "workspace.store": ("Workspace",),
+    "writing.log_file": ("write_log",),
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
+__all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOME_OF[name]}", __name__), name)

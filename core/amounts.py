@@ -1,14 +1,17 @@
 """A case's amount counts once, and different currencies are never added."""
 
 import math
+from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import polars as pl
 
 from .arrays import Floats, Mask
-from .formatting import MISSING, listed, money
+from .formatting import MISSING, counted, listed, money
 from .log import EventLog
 from .memo import per_log
+from .roles import CaseAmount
 
 
 @per_log
@@ -79,3 +82,21 @@ def _amounts_in_case_currency(log: EventLog) -> Floats:
         return amount
     same = _event_currencies(log) == case_currencies(log).gather(log.case)
     return np.where(same.to_numpy(), amount, np.nan)
+
+
+def varying_amount_notice(log: EventLog) -> str | None:
+    """What to tell a user who has not said which of a case's amounts counts."""
+    if log.roles.case_amount or not (varying := cases_with_varying_amount(log)):
+        return None
+    return (
+        f"The amount varies within {counted(varying, 'case')}, so each case's last value was used. "
+        "--case-amount chooses first, last, max or sum."
+    )
+
+
+def totals_by_rule(log: EventLog) -> dict[CaseAmount, dict[str, float]]:
+    """What the total would be under each choice of a case's amount."""
+    return {
+        rule: amount_totals(replace(log, roles=replace(log.roles, case_amount=rule)))
+        for rule in get_args(CaseAmount)
+    }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date
 
 MISSING = "–"
 _UNITS = (("day", "d", 86400), ("hour", "h", 3600), ("minute", "min", 60), ("second", "s", 1))
@@ -64,9 +64,9 @@ def duration(seconds: float, *, short: bool = False) -> str:
     return f"{figure} {sign if short else word if figure == '1' else word + 's'}"
 
 
-def day(moment: datetime | None) -> str:
+def day(moment: date | None) -> str:
     """
-    >>> day(datetime(2024, 3, 4, 9, 30))
+    >>> day(date(2024, 3, 4))
     '4 Mar 2024'
     """
     return f"{moment.day} {moment:%b %Y}" if moment else MISSING

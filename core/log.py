@@ -10,7 +10,7 @@ import polars as pl
 
 from .arrays import Floats, Ints, Mask, run_starts
 from .errors import InputError, not_found
-from .formatting import quoted
+from .formatting import counted, quoted
 from .roles import Roles
 
 NOBODY = -1
@@ -55,7 +55,7 @@ class EventLog:
     memo: dict[str, Any] = field(default_factory=dict, init=False)  # see `core.memo`
 
     def __repr__(self) -> str:
-        return f"<EventLog: {self.n_cases:,} cases, {self.n_events:,} events>"
+        return f"<EventLog: {counted(self.n_cases, 'case')}, {counted(self.n_events, 'event')}>"
 
     @property
     def n_cases(self) -> int:

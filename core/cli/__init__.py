@@ -1,0 +1,59 @@
+"""The `casetrail` command."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from ..errors import InputError
+from .output import notice
+
+# Each is a module here with a function `command`. Only the one that runs is imported.
+COMMANDS = {
+    "dashboard": "Open the dashboard. `casetrail [LOG]` does the same.",
+    "summary": "Count a log's cases, events and variants, and account for its rows.",
+    "convert": "Write a log as CSV, Parquet or XES.",
+    "map": "Draw the process map, or write its edges.",
+    "score": "Rank the cases, the most unusual first.",
+}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in (*COMMANDS, "--help", "-h", "--version"):
+        arguments = ["dashboard", *arguments]
+    try:
+        _application(arguments[0])(arguments, prog_name="casetrail")
+    except InputError as error:
+        notice(f"Error: {error}")
+        sys.exit(2)
+
+
+def _application(wanted: str) -> typer.Typer:
+    application = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,  # those print local variables, which hold users' data
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    application.callback()(_options)
+    for name, summary in COMMANDS.items():
+        command = import_module(f".{name}", __name__).command if name == wanted else lambda: None
+        application.command(name, help=summary, short_help=summary)(command)
+    return application
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"casetrail {version('casetrail')}")
+        raise typer.Exit
+
+
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Shows which cases in an event log deserve a person's time, and why."""

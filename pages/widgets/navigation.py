@@ -17,7 +17,7 @@ _SECTIONS = {
     "Review": {"case": ("Case", "search")},
 }
 _PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
-_KEPT_IN_ADDRESS = ("log",)
+_KEPT_IN_ADDRESS = ("log", "method")
 
 
 def run_current_page() -> None:

@@ -1,0 +1,54 @@
+"""`casetrail [LOG]`: the dashboard, on this computer only."""
+
+import socket
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..server.launch import ADDRESS, serve
+from ..workspace.store import Workspace
+from . import COMMANDS
+from .options import Request, announce, takes_request, terminal_progress
+
+_USUAL_PORTS = range(8501, 8601)
+
+
+@takes_request
+def command(
+    request: Request,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The default is the first free from 8501.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
+) -> None:
+    workspace = Workspace.default()
+    log_id = None
+    if request.paths:
+        _catch_mistyped_command(request.paths[0])
+        with terminal_progress() as progress:
+            stored = workspace.add(
+                request.paths, request.settings, cases=request.cases, progress=progress
+            )
+        announce(stored.log, stored.report)
+        log_id = stored.id
+        del stored  # the server opens its own copy
+    free = next(filter(_is_free, [port] if port else _USUAL_PORTS), None)
+    if free is None:
+        raise InputError(f"Port {port or _USUAL_PORTS[0]} is in use. Choose another with --port.")
+    serve(free, log_id=log_id, open_browser=browser)
+
+
+def _catch_mistyped_command(path: Path) -> None:
+    if not path.exists() and (nearest := get_close_matches(str(path), COMMANDS, n=1)):
+        raise InputError(f"There is no command or file {path}. Did you mean {nearest[0]}?")
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server((ADDRESS, port)).close()
+    except OSError:
+        return False
+    return True

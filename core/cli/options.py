@@ -1,0 +1,154 @@
+"""The argument and options that every command that reads a log shares."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+
+from ..amounts import varying_amount_notice
+from ..errors import InputError
+from ..log import EventLog
+from ..progress import Progress
+from ..reading.importer import import_log
+from ..reading.report import ImportReport
+from ..reading.settings import ReadSettings
+from . import output
+
+_ONE, _MANY = str | None, list[str] | None
+# A field of ReadSettings -> its option, its type, what to call its value, and its help.
+_SETTINGS: dict[str, tuple[str, Any, str, str]] = {
+    "case": ("--case", _MANY, "COL", "The case id. Repeat for an id made of several columns."),
+    "activity": ("--activity", _ONE, "COL", "The step's name."),
+    "timestamp": ("--timestamp", _MANY, "COL", "When it ended. Twice: a date and a time of day."),
+    "start": ("--start", _MANY, "COL", "When it began. Twice: a date and a time of day."),
+    "resource": ("--resource", _ONE, "COL", "Who performed it."),
+    "amount": ("--amount", _ONE, "COL", 'The amount. "" says there is none, as for any role.'),
+    "currency": ("--currency", _ONE, "COL", "The amount's currency."),
+    "transition": ("--transition", _ONE, "COL", "The lifecycle transition, such as start."),
+    "label": ("--label", _ONE, "COL", "Says which cases are known frauds."),
+    "outcomes": ("--outcome", _MANY, "COL", "Known only afterwards, so never scored. May repeat."),
+    "entities": ("--entity", _MANY, "COL", "A customer, vendor or device. May repeat."),
+    "ignore": ("--ignore", _MANY, "COL", "Leave this column out. May repeat."),
+    "system_accounts": ("--system-account", _MANY, "NAME", "A performer that is no person."),
+    "rows_are_cases": ("--rows-are-cases", bool, "", "Each row is a case, with no activities."),
+    "steps": ("--step", _MANY, "COL", "A step's date, in a table with one row a case. Repeat."),
+    "case_key": ("--case-key", _ONE, "COL", "The case table's id column."),
+    "sheet": ("--sheet", _ONE, "NAME", "The workbook's sheet."),
+    "case_sheet": ("--case-sheet", _ONE, "NAME", "The sheet of the case table."),
+    "object_type": ("--object-type", _ONE, "NAME", "The OCEL object type that is the case."),
+    "encoding": ("--encoding", _ONE, "NAME", "The text encoding, such as cp1250."),
+    "date_format": ("--date-format", _ONE, "FORMAT", "dmy, mdy, ymd or a pattern like %d/%m/%Y."),
+    "decimal": ("--decimal", _ONE, ".|,", "The decimal mark."),
+    "timezone": ("--timezone", _ONE, "ZONE", "The local clock of an export in UTC: Europe/Paris."),
+    "case_amount": ("--case-amount", _ONE, "first|last|max|sum", "Where a case has several."),
+    "lifecycle": ("--lifecycle", _ONE, "fold|all|complete|named", "The default is fold."),
+    "merge_activities": ("--merge-activities", bool, "", "Ignore letter case and spaces in names."),
+}
+_FILES = {
+    "cases": "A table with one row a case, to join.",
+    "mapping": "Settings saved from the Load page. Options override them.",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a command was asked to read."""
+
+    paths: list[Path]
+    settings: ReadSettings
+    cases: Path | None
+
+
+def takes_request(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's first parameter, a `Request`, by LOG and the shared options."""
+    return _with_shared_options(command, skipped=1, call=command, log_is_needed=False)
+
+
+def reads_log(command: Callable[..., None]) -> Callable[..., None]:
+    """The same for a first parameter `log`. Parameters `report` and `request` may follow it."""
+    parameters = inspect.signature(command).parameters
+    extras = [name for name in parameters if name in ("report", "request")]
+
+    def call(request: Request, **own: Any) -> None:
+        log, report = _read(request)
+        available = {"report": report, "request": request}
+        command(log, *(available[name] for name in extras), **own)
+
+    return _with_shared_options(command, skipped=1 + len(extras), call=call, log_is_needed=True)
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    """Shows what is being done, if a person is watching."""
+    with Console(stderr=True).status("") as status:
+        yield lambda done, doing: status.update(f"{doing} ({done:.0%})")
+
+
+def announce(log: EventLog, report: ImportReport) -> None:
+    output.notice(f"Columns: {report.roles_in_words() or 'no roles'}.")
+    for text in (*report.notices, varying_amount_notice(log)):
+        output.notice(text)
+
+
+def read_small_file(path: Path) -> bytes:
+    """The content of a settings file."""
+    try:
+        with path.open("rb") as file:
+            content = file.read((1 << 20) + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+    if len(content) > 1 << 20:
+        raise InputError(f"{path} is larger than the limit of 1 MB for a settings file.")
+    return content
+
+
+def _read(request: Request) -> tuple[EventLog, ImportReport]:
+    with terminal_progress() as progress:
+        log, report = import_log(
+            request.paths, request.settings, cases=request.cases, progress=progress
+        )
+    announce(log, report)
+    return log, report
+
+
+def _with_shared_options(
+    command: Callable[..., None], *, skipped: int, call: Callable[..., None], log_is_needed: bool
+) -> Callable[..., None]:
+    @wraps(command)
+    def run(**given: Any) -> None:
+        paths, cases, mapping = given.pop("log") or [], given.pop("cases"), given.pop("mapping")
+        saved = ReadSettings.from_toml(read_small_file(mapping)).to_dict() if mapping else {}
+        chosen = {name: given.pop(name) for name in _SETTINGS}
+        chosen = {name: value for name, value in chosen.items() if value not in (None, False)}
+        output.inputs.update(path.resolve() for path in (*paths, cases, mapping) if path)
+        call(Request(paths, ReadSettings.from_dict(saved | chosen), cases), **given)
+
+    own = list(inspect.signature(command, eval_str=True).parameters.values())[skipped:]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [*(p.replace(kind=keyword) for p in own), *_shared_parameters(log_is_needed)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _shared_parameters(log_is_needed: bool) -> Iterator[inspect.Parameter]:
+    def parameter(name: str, kind: Any, info: Any, default: Any = None) -> inspect.Parameter:
+        return inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, info]
+        )
+
+    log = typer.Argument(metavar="LOG", help="The log. Several files are read as one.")
+    yield parameter(
+        "log", list[Path] | None, log, inspect.Parameter.empty if log_is_needed else None
+    )
+    for name, (flag, kind, value, text) in _SETTINGS.items():
+        option = typer.Option(flag, metavar=value or None, help=text)
+        yield parameter(name, kind, option, False if kind is bool else None)
+    for name, text in _FILES.items():
+        yield parameter(name, Path | None, typer.Option(f"--{name}", metavar="FILE", help=text))

@@ -1,0 +1,97 @@
+"""The columns without a role of their own: each becomes numbers, dates or text, as a whole."""
+
+import numpy as np
+import polars as pl
+
+from ..errors import ChoiceNeededError
+from ..times import iso_text
+from .headings import suggests
+from .settings import Decimal
+from .table import Table, as_text
+from .values.moments import parse_moments, share_of_dates
+from .values.numbers import parse_numbers, share_of_numbers
+
+# Leading zeros, or more digits than a float holds, mark a code that only looks like a number.
+_CODE = r"^0[0-9]|^-?[0-9]{16,}$|^\+[0-9]{6}"
+
+
+def read_attributes(
+    table: Table,
+    names: list[str],
+    *,
+    keep_as_text: set[str],
+    decimal: Decimal | None,
+    date_order: str | None,
+) -> tuple[pl.DataFrame, list[str]]:
+    """The typed columns, and the names of those that hold dates."""
+    columns, dates = [], []
+    for name in names:
+        cells = table.cells[name]
+        filled = cells.drop_nulls()
+        sample = filled.gather_every(max(1, len(filled) // 100))
+        mark = "." if name in table.point_columns else decimal
+        if name in keep_as_text or not len(sample):
+            typed = as_text(cells)
+        elif share_of_dates(sample, counts_too=suggests("dated", name)) > 0.8:
+            typed = _as_dates(cells, date_order)
+            dates.append(name)
+        elif share_of_numbers(sample) == 1:
+            typed = _as_numbers(cells, mark or ("." if table.point_is_usual else None))
+        else:
+            typed = as_text(cells)
+        columns.append(typed.alias(name))
+    return pl.DataFrame(columns), dates
+
+
+def clocks_in_disguise(attributes: pl.DataFrame, time: pl.Series) -> list[str]:
+    """Number columns that only count time, such as the days since the log began."""
+    step = max(1, len(time) // 5000)
+    clock = time.to_physical().gather_every(step).cast(pl.Float64).to_numpy()
+    found = []
+    for column in attributes.select(pl.selectors.numeric()):
+        values = column.gather_every(step).cast(pl.Float64).to_numpy()
+        both = np.isfinite(values + clock)
+        if both.sum() >= 100 and min(np.ptp(values[both]), np.ptp(clock[both])) > 0:
+            with np.errstate(all="ignore"):
+                follows_time = abs(np.corrcoef(values[both], clock[both])[0, 1]) > 0.995
+            found += [column.name] if follows_time else []
+    return found
+
+
+def _as_dates(cells: pl.Series, order: str | None) -> pl.Series:
+    """ISO text, unless that would lose or guess something."""
+    try:
+        moments = parse_moments(cells, order)
+    except ChoiceNeededError:
+        return as_text(cells)
+    if moments.unreadable.any() or (moments.counted_in and "1970" in moments.counted_in):
+        return as_text(cells)
+    offset = pl.lit(moments.offset)
+    clock = pl.lit(moments.time) + pl.duration(minutes=offset.fill_null(0), time_unit="us")
+    text = iso_text(clock, offset) if moments.has_clock.any() else clock.dt.date().cast(pl.String)
+    return pl.select(text).to_series()
+
+
+def _as_numbers(cells: pl.Series, usual_mark: Decimal | None) -> pl.Series:
+    """Numbers, unless that would lose or guess something."""
+    text = as_text(cells)
+    if not cells.dtype.is_float() and text.str.contains(_CODE).any():
+        return text
+    try:
+        numbers = parse_numbers(cells)
+    except ChoiceNeededError:
+        if usual_mark is None:
+            return text
+        numbers = parse_numbers(cells, usual_mark)
+    if numbers.unreadable.any() or _is_lettered(numbers.currencies):
+        return text
+    values = numbers.values
+    if not ((values % 1 == 0) & (values.abs() < 1e15)).all():
+        return values
+    return text if suggests("code", cells.name) else values.cast(pl.Int64)
+
+
+def _is_lettered(currencies: pl.Series | None) -> bool:
+    """Whether dropping what stands beside the digits would lose something, as in INV123."""
+    signs = [] if currencies is None else currencies.drop_nulls().unique().to_list()
+    return len(signs) > 1 or any(sign.isalpha() for sign in signs)

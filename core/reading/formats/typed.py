@@ -1,0 +1,59 @@
+"""Parquet files and data frames, whose columns declare their types."""
+
+import polars as pl
+
+from ...errors import InputError
+from ...naming import unused_name
+from ..limits import check_nesting, check_shape
+from ..settings import ReadSettings
+from ..sources import Source
+from ..table import Table, numbered, safe_heading
+from .grid import without_empty_rows
+
+
+def read_parquet(source: Source, settings: ReadSettings) -> Table:
+    try:
+        file = pl.scan_parquet(source.path, glob=False, hive_partitioning=False)
+        check_shape(file.select(pl.len()).collect().item(), len(file.collect_schema()))
+        return table_of(file.collect())
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(
+            "The Parquet file is truncated or damaged. Copy or export it again."
+        ) from error
+
+
+def table_of(frame: pl.DataFrame) -> Table:
+    columns: dict[str, pl.Series] = {}
+    for values in frame:
+        _add(columns, values.name, values, depth=1)
+    check_shape(frame.height, len(columns))
+    cells = pl.DataFrame(columns)
+    return without_empty_rows(Table(cells, numbered(cells.height)))
+
+
+def _add(columns: dict[str, pl.Series], name: str, values: pl.Series, depth: int) -> None:
+    check_nesting(depth)
+    if values.dtype == pl.Struct:
+        for part in values.struct.unnest():
+            _add(columns, f"{name}/{part.name}", part, depth + 1)
+    else:
+        columns[unused_name(safe_heading(name) or "Unnamed 1", columns)] = _simple(values)
+
+
+def _simple(values: pl.Series) -> pl.Series:
+    """The column as text, numbers or times."""
+    kind = values.dtype
+    if kind == pl.Float32:  # by way of text, or 0.1 becomes 0.10000000149
+        return values.fill_nan(None).cast(pl.String).cast(pl.Float64)
+    if kind.is_float():
+        return values.fill_nan(None)
+    if kind.is_numeric() or kind == pl.Datetime:
+        return values
+    if kind == pl.Duration:
+        return values.dt.total_microseconds() / 1e6
+    if kind == pl.Binary:
+        return values.bin.encode("hex")
+    if kind.is_nested() or kind == pl.Object:
+        return pl.Series([None if v is None else str(v) for v in values.to_list()], dtype=pl.String)
+    text = values.cast(pl.String)
+    return text.set(text.str.strip_chars() == "", None)

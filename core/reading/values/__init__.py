@@ -1,0 +1,1 @@
+"""Text to times and numbers, settled from the whole column."""

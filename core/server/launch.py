@@ -1,0 +1,45 @@
+"""Starting the dashboard."""
+
+import os
+import socket
+import sys
+import time
+import webbrowser
+from pathlib import Path
+from threading import Thread
+
+ADDRESS = "127.0.0.1"
+OPENING_LOG = "CASETRAIL_OPENING_LOG"  # the log that a visitor gets who names none
+_APP = Path(__file__).parents[2] / "app.py"
+
+
+def serve(port: int, *, log_id: str | None, open_browser: bool) -> None:
+    """Runs until it is interrupted."""
+    from streamlit.web.cli import main as streamlit
+
+    if log_id:
+        os.environ[OPENING_LOG] = log_id
+    url = f"http://{ADDRESS}:{port}/" + (f"?log={log_id}" if log_id else "")
+    Thread(target=_announce_when_up, args=(port, url, open_browser), daemon=True).start()
+    # As flags, these win over any Streamlit settings that the user has for other programs.
+    options = {
+        "server.address": ADDRESS,
+        "server.port": port,
+        "server.headless": True,
+        "browser.gatherUsageStats": False,
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+    }
+    streamlit(["run", str(_APP), *(f"--{name}={value}" for name, value in options.items())])
+
+
+def _announce_when_up(port: int, url: str, open_browser: bool) -> None:
+    while True:
+        try:
+            socket.create_connection((ADDRESS, port)).close()
+            break
+        except OSError:
+            time.sleep(0.05)
+    print(f"Casetrail is at {url}  (Ctrl+C stops it)", file=sys.stderr, flush=True)
+    if open_browser:
+        webbrowser.open(url)
