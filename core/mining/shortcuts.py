@@ -27,7 +27,8 @@ def find_shortcuts(log: EventLog, counts: dict[Link, int]) -> tuple[Shortcut, ..
     if not candidates:
         return ()
     lacking = _cases_lacking(log, candidates)
-    return tuple(Shortcut(*candidates[int(place)], cases) for place, cases in lacking.rows())
+    found = ((candidates[place], cases) for place, cases in lacking.rows())
+    return tuple(Shortcut(link, skipped, cases) for (link, skipped), cases in found)
 
 
 def _usual_route(
