@@ -14,6 +14,7 @@ class Analysis:
     """Equal analyses give equal rankings. The `repr` shows all of it."""
 
     source: str  # the SHA-256 of what was read
+    case_table: str | None = None  # and of the case table joined to it
     mapping: ReadSettings
     method: str = DEFAULT_METHOD
     seed: int = DEFAULT_SEED

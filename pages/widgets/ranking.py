@@ -15,6 +15,7 @@ def current_analysis(stored: StoredLog) -> Analysis:
     method = st.query_params.get("method", "")
     return Analysis(
         source=stored.sha256,
+        case_table=stored.case_file.sha256 if stored.case_file else None,
         mapping=stored.settings,
         method=method if method in methods_for(stored.log) else DEFAULT_METHOD,
     )

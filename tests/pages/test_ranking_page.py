@@ -1,0 +1,36 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+PAGE = "from pages.ranking import show; show()"
+
+
+@pytest.fixture
+def opened(workspace, tmp_path):
+    def open_page(rows, **address):
+        path = tmp_path / "log.csv"
+        path.write_text("\n".join(["case_id,activity,amount,fraud", *rows]))
+        page = AppTest.from_string(PAGE, default_timeout=30)
+        page.query_params.update(log=workspace.add(path).id, **address)
+        page.run()
+        assert not page.exception
+        return page
+
+    return open_page
+
+
+def listed(page):
+    return next(table.value for table in page.dataframe if "rank" in table.value)
+
+
+def test_the_first_page_lists_the_odd_case_first_with_its_facts(opened):
+    rows = [f"c{n},Pay,{100 + n},no" for n in range(45)] + ["odd,Pay,9000.5,yes"]
+    table = listed(opened(rows, method="no such method"))
+    assert table["rank"].tolist() == list(range(1, 21))
+    assert table.loc[0, ["case_id", "amount", "label"]].tolist() == ["odd", "9,000.50", "Yes"]
+    assert table.loc[0, "reasons"].startswith("The amount is 9,000.50")
+
+
+def test_a_log_of_one_case_says_that_its_order_means_nothing(opened):
+    page = opened(["c1,Pay,5,"])
+    assert "same score" in page.info[0].value
+    assert listed(page)["case_id"].tolist() == ["c1"]
