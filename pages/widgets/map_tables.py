@@ -64,7 +64,10 @@ def _show_table(name: str, table: pl.DataFrame, n_cases: int, inputs: object) ->
         )
         return
     if name == "Parallel steps":
-        st.caption("Branches on the map that cases take both of, in either order.")
+        st.caption(
+            "Branches on the map that often follow each other, which suggests parallel work "
+            "and not a choice between them."
+        )
     if table.height > _MOST_ROWS:
         st.caption(
             f"The first {counted(_MOST_ROWS, 'row')}. The download has all {table.height:,}."
