@@ -61,43 +61,58 @@ def histogram_figure(histogram: Histogram, value: float) -> go.Figure:
             x=(bars + 0.5).tolist(),
             y=histogram.counts.tolist(),
             marker_color=[ORANGE if bar == own else GREY for bar in bars],
+            marker_line={"color": ORANGE, "width": [2 * (bar == own) for bar in bars.tolist()]},
             hovertext=[chart_text(histogram.label(bar), 80) for bar in bars.tolist()],
             hovertemplate="%{hovertext}<br>Cases: %{y:,}<extra></extra>",
         )
     )
-    # A rare value's bar is too low to see, so a band of full height marks it as well.
-    tall = {"yref": "paper", "y0": 0, "y1": 1}
-    band = {"type": "rect", "x0": own, "x1": own + 1, "fillcolor": ORANGE, "opacity": 0.25}
-    shapes = [tall | band | {"line_width": 0, "layer": "below"}]
+    # A rare value's bar is too low to see, so an arrow points at it.
+    side = (own + 0.5) / len(bars)
+    figure.add_annotation(
+        x=own + 0.5,
+        y=int(histogram.counts[own]),
+        text="<b>This case</b>",
+        xanchor="left" if side < 0.15 else "right" if side > 0.85 else "center",
+        yanchor="bottom",
+        ax=0,
+        ay=-16,
+        arrowhead=2,
+        arrowwidth=2,
+        arrowcolor=ORANGE,
+    )
     if histogram.feature.unit != "flag":
         middle = histogram.mean + histogram.whole / 2
         mean = float(np.interp(middle, histogram.edges, np.arange(len(bars) + 1)))
         line = {"color": BLUE, "dash": "dash", "width": 2}
-        shapes.append(tall | {"type": "line", "x0": mean, "x1": mean, "line": line})
+        figure.add_shape(type="line", x0=mean, x1=mean, yref="paper", y0=0, y1=1, line=line)
     ticks = _ticks(histogram)
-    return styled(figure, height=150, y="Cases").update_layout(
-        shapes=shapes,
+    return styled(figure, height=170, y="Cases").update_layout(
         hovermode="x",
         xaxis={
             "tickvals": list(ticks),
             "ticktext": list(ticks.values()),
+            "tickangle": 0,
             "range": [0, len(bars)],
             "fixedrange": True,
         },
-        yaxis={"fixedrange": True},
+        yaxis={"fixedrange": True, "tickformat": ",~r"},
     )
 
 
 def _ticks(histogram: Histogram) -> dict[float, str]:
-    """Under a bar of one value, its middle; under any other but the first, its left edge."""
-    feature, ticks = histogram.feature, {}
+    """A bar of one value is named in its middle, and any other at its left edge."""
+    feature, ticks, last = histogram.feature, {}, len(histogram.counts) - 1
     for bar, edge in enumerate(histogram.edges[:-1].tolist()):
-        text = {"seconds": duration(edge, short=True), "flag": feature.show(edge)}
-        if histogram.is_one_value(bar) or bar:
-            place = bar + 0.5 if histogram.is_one_value(bar) else bar
-            ticks[place] = text.get(feature.unit, number(edge))
-    room = _TICKS * 2 if max(map(len, ticks.values()), default=0) <= 2 else _TICKS
-    return dict(list(ticks.items())[:: len(ticks) // (room + 1) + 1])
+        by_unit = {"seconds": duration(edge, short=True), "flag": feature.show(edge)}
+        text = by_unit.get(feature.unit, number(edge))
+        if histogram.is_one_value(bar):
+            ticks[bar + 0.5] = text
+        elif bar == last:  # it takes in all that is higher
+            ticks[bar + 0.5] = f"{text}+"
+        elif bar:
+            ticks[bar] = text
+    room = _TICKS * 2 if max(map(len, ticks.values())) <= 2 else _TICKS
+    return dict(list(ticks.items())[:: -(len(ticks) // (room + 1) + 1)])
 
 
 def _step_in_words(mark: dict[str, Any]) -> str:

@@ -83,21 +83,25 @@ def case_paths(log: EventLog, index: int) -> pl.DataFrame:
     pairs = pl.DataFrame({"source": names[:-1], "target": names[1:]}).unique(maintain_order=True)
     ends = pairs.columns
     own = directly_follows(case).edges.select(*ends, "count", wait="median_wait")
-    usual = directly_follows(log).edges.select(*ends, log_cases="cases", log_wait="median_wait")
+    usual = directly_follows(log).edges.select(*ends, log_wait="median_wait", log_cases="cases")
     return pairs.join(own, on=ends, maintain_order="left").join(
         usual, on=ends, maintain_order="left"
     )
 
 
 def case_performers(log: EventLog, index: int) -> pl.DataFrame:
-    """Who did what, in order of first appearance. `performer` is null where none is named.
+    """Who did what, by performer in order of appearance. `performer` is null where none is named.
 
     `count` is this case's. In the whole log the activity was done `log_total` times, of which
     `log_count` by this performer.
     """
     own = log.events[log.case_events(index)]
     pairs = own.group_by("resource", "activity", maintain_order=True).agg(count=pl.len())
-    table = pairs.join(_log_performers(log), on=("resource", "activity"), maintain_order="left")
+    table = (
+        pairs.join(_log_performers(log), on=("resource", "activity"), maintain_order="left")
+        .with_row_index()
+        .sort(pl.col("index").min().over("resource"), "index")
+    )
     return table.select(
         _names(log.resources, table["resource"]).alias("performer"),
         _names(log.activities, table["activity"]).alias("activity"),

@@ -10,11 +10,10 @@ from tests.builders import log_of
 
 def test_the_case_and_the_average_are_marked_over_their_values():
     figure = histogram_figure(histogram_of(Feature("steps"), np.array([2.0, 2, 2, 6])), 6)
-    band, average = figure.layout.shapes
     place = dict(zip(figure.layout.xaxis.ticktext, figure.layout.xaxis.tickvals, strict=True))
     assert [colour == ORANGE for colour in figure.data[0].marker.color] == [0, 0, 0, 0, 1]
-    assert band.x0 < place["6"] < band.x1
-    assert average.x0 == place["3"]
+    assert figure.layout.annotations[0].x == place["6"]
+    assert figure.layout.shapes[0].x0 == place["3"]
 
 
 def test_names_stay_text_and_long_ones_keep_their_own_rows():

@@ -42,9 +42,9 @@ def test_a_wait_stands_beside_the_median_wait_of_the_log():
 def test_performers_are_set_against_who_else_does_the_activity():
     steps = [
         "1 Order ann",
-        "1 Approve ann",
-        "1 Approve ann",
         "1 Send",
+        "1 Approve ann",
+        "1 Approve ann",
         "2 Order ann",
         "2 Approve bo",
     ]

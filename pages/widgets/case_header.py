@@ -1,0 +1,60 @@
+"""A case at a glance: its rank and the reasons for it, beside its main facts."""
+
+import math
+from collections.abc import Iterator
+
+import streamlit as st
+
+from core.amounts import case_amounts, case_currencies, cases_with_varying_amount
+from core.formatting import counted, day, duration, listed, money, shortened
+from core.log import EventLog
+from core.mining.case import case_period, case_values, one_case
+from core.scoring.methods import METHODS
+from core.scoring.ranking import Ranking
+from pages.widgets.text import plain
+
+_AMOUNT_RULES = {"first": "the first", "last": "the last", "max": "the highest", "sum": "their sum"}
+
+
+def show_header(log: EventLog, index: int, ranking: Ranking | None) -> None:
+    left, right = st.columns([3, 2])
+    if ranking:
+        with left.container(border=True, height="stretch", gap="xsmall"):
+            _show_rank(ranking, index)
+    with (right if ranking else left).container(border=True, height="stretch"):
+        facts = (f":gray[{plain(name)}:] {plain(value)}" for name, value in _facts(log, index))
+        st.markdown("  \n".join(facts))
+
+
+def _show_rank(ranking: Ranking, index: int) -> None:
+    method, score = METHODS[ranking.method], ranking.scores[index]
+    line = f"**Rank {ranking.ranks[index]:,}** of {ranking.log.n_cases:,}"
+    line += f" · {method.title} score **{score:.3f}**"
+    if tied := int((ranking.scores == score).sum()) - 1:
+        line += f", the same as {counted(tied, 'other case')}"
+    st.markdown(line, help=method.about)
+    reasons = ranking.reasons(ranking.log.case_ids[index])
+    st.markdown("\n".join(f"- {plain(reason)}" for reason in reasons))
+
+
+def _facts(log: EventLog, index: int) -> Iterator[tuple[str, str]]:
+    case, roles = one_case(log, index), log.roles
+    if not math.isnan(amount := case_amounts(case)[0]):
+        text = money(amount, case_currencies(case)[0])
+        if cases_with_varying_amount(case):
+            rule = _AMOUNT_RULES[roles.case_amount or "last"]
+            text += f" (its steps' amounts differ; this is {rule})"
+        yield "Amount", text
+    steps = counted(case.n_events, "step")
+    if period := case_period(log, index):
+        first, last = map(day, period)
+        yield "Period", first if first == last else f"{first} to {last}"
+        if seconds := case.case_durations[0]:
+            steps += f" in {duration(seconds)}"
+    yield "Length", steps
+    notes = dict.fromkeys(roles.entities, "") | dict.fromkeys(roles.outcomes, " (outcome)")
+    if roles.label:
+        notes[roles.label] = " (label)"
+    for column, note in notes.items():
+        values = case_values(log, index, column)
+        yield shortened(column) + note, listed(map(shortened, values), most=3) or "blank"

@@ -1,0 +1,18 @@
+"""Long lists, a page at a time."""
+
+import math
+
+import streamlit as st
+
+from core.formatting import counted
+
+
+def page_of(total: int, size: int, *, noun: str, key: str) -> slice:
+    """The items on the chosen page. A list that fits on one page gets no buttons."""
+    if total <= size:
+        return slice(0, total)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        first = (st.pagination(math.ceil(total / size), key=key) - 1) * size
+        last = min(first + size, total)
+        st.caption(f"{first + 1:,} to {last:,} of {counted(total, noun)}", width="content")
+    return slice(first, last)
