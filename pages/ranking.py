@@ -41,4 +41,6 @@ def show() -> None:
     if not ranking.is_flat:
         with spread:
             chart(score_distribution(ranking.scores, ranking.scores[shown]), key="scores")
-            st.caption("Orange bars hold the cases listed below.", text_alignment="right")
+        about.caption(
+            "The chart counts all cases by score. Its orange bars hold those listed here."
+        )

@@ -37,6 +37,7 @@ def feature_reasons(
     batches = np.split(cases, range(_CASES_AT_ONCE, len(cases), _CASES_AT_ONCE))
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         strongest = np.concatenate([*pool.map(lambda at: _strongest(contributions(at)), batches)])
+    _drop_implied(strongest, cases, encoding)
     rows, places = np.nonzero(strongest >= 0)
     case, feature = cases[rows], strongest[rows, places]
 
@@ -75,6 +76,22 @@ def _strongest(contributions: Floats) -> Ints:
     return strongest
 
 
+def _drop_implied(strongest: Ints, cases: Ints, encoding: Encoding) -> None:
+    """Beside "Country is GB", "Country is not NL" says nothing."""
+    flags: dict[str, list[int]] = {}
+    for index, feature in enumerate(encoding.features):
+        if feature.unit == "flag" and feature.column:
+            flags.setdefault(feature.column, []).append(index)
+    for of_one_column in flags.values():
+        about_it = np.isin(strongest, of_one_column)
+        rows = np.flatnonzero(about_it.sum(axis=1) > 1)
+        holds = np.zeros_like(about_it[rows])
+        for index in of_one_column:
+            holds |= (strongest[rows] == index) & (encoding.columns[index][cases[rows], None] > 0)
+        implied = about_it[rows] & ~holds & holds.any(axis=1, keepdims=True)
+        strongest[rows] = np.where(implied, -1, strongest[rows])
+
+
 def _sentences(feature: Feature, spread: Spread, values: Floats) -> list[str | None]:
     at_least, at_most = spread.at_least(values), spread.at_most(values)
     peers = np.minimum(at_least, at_most)
@@ -93,7 +110,8 @@ def _evidence(feature: Feature, spread: Spread, peers: int, is_high: bool, is_ze
     share = f"{peers:,}" if peers < _COUNTED_EXACTLY else percent(peers / spread.n_cases)
     if not peers:
         return f", unlike any of the {total} that the model learned from."
-    if feature.unit == "flag" or (feature.unit == "count" and is_zero and not is_high):
+    is_yes_or_no = feature.unit in ("flag", "count") and spread.values[-1] <= 1
+    if is_yes_or_no or (feature.unit == "count" and is_zero and not is_high):
         return f", as in {share} of {total}."
     one = peers == 1
     verb = ("lasts" if one else "last") if feature.unit == "seconds" else "has" if one else "have"

@@ -11,19 +11,22 @@ from core.formatting import counted
 from core.log import EventLog
 from core.scoring.methods import METHODS
 
+_WIDTH = 480
+
 
 def show_basis(log: EventLog, analysis: Analysis) -> None:
     features, left_out = encode_cases(log).features, columns_left_out(log)
     st.caption(
         f"{METHODS[analysis.method].title} with seed {analysis.seed}, on "
         f"{counted(len(features), 'feature')} of {counted(log.n_cases, 'case')}. Features that "
-        "never vary, or that repeat another, are dropped. Equal scores go by case id."
+        "never vary, or that repeat another, are dropped. Equal scores go by case id.",
+        width=_WIDTH,
     )
     names = pl.Series("Feature", [feature.name for feature in features], dtype=pl.String)
-    st.dataframe(names.to_frame(), hide_index=True, height=250, width=480)
+    st.dataframe(names.to_frame(), hide_index=True, height=250, width=_WIDTH)
     if left_out:
         reasons = {"Column left out": list(left_out), "Why": list(left_out.values())}
-        st.dataframe(pl.DataFrame(reasons), hide_index=True, width=480)
+        st.dataframe(pl.DataFrame(reasons), hide_index=True, width=_WIDTH)
 
 
 def note_varying_amounts(log: EventLog) -> None:

@@ -62,6 +62,12 @@ def test_a_plain_table_with_blanks_ranks_by_amount():
     ]
 
 
+def test_a_reason_that_another_implies_is_left_out():
+    countries = ["GB", *["DE"] * 5, *["NL"] * 60]
+    log = log_from([{"case": str(n), "activity": "a", "in": c} for n, c in enumerate(countries)])
+    assert rank_cases(log).reasons("0") == ["“in” is “GB”, as in 1 of 66 cases."]
+
+
 @pytest.mark.parametrize("traces", [["a"], ["ab"] * 3])
 def test_cases_that_cannot_differ_share_one_score(traces):
     ranking = rank_cases(log_of(*traces))
