@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..amounts import case_amounts, case_currencies
-from ..arrays import Floats, Ints, Mask, run_starts, stable_order
+from ..arrays import Floats, Ints, Mask, run_starts
 from ..errors import InputError
 from ..formatting import quoted
 from ..log import NOBODY, EventLog
@@ -28,9 +28,17 @@ class Tally:
         self.names = names
         self._n_cases = log.n_cases
         self._code_of = {name: code for code, name in enumerate(names)}
-        slots = codes + 1  # events without a name come first
-        self._cases = log.case[stable_order(slots)]
-        self._bounds = np.cumsum(np.bincount(slots, minlength=len(names) + 1))
+        # Name and case sort as one integer, in 32 bits where they fit. Events without a name lead.
+        shift = log.n_cases.bit_length()
+        kind = np.int32 if (len(names) + 2) << shift < 2**31 else np.int64
+        keys = np.add(codes, 1, dtype=kind)
+        keys <<= shift
+        keys |= log.case
+        keys.sort()
+        firsts: Ints = (np.arange(1, len(names) + 2) << shift).astype(kind)
+        self._bounds: Ints = np.searchsorted(keys, firsts)
+        keys &= (1 << shift) - 1
+        self._cases: Ints = keys
 
     def count(self, name: str) -> Ints:
         return np.bincount(self._cases_with(name), minlength=self._n_cases)

@@ -134,6 +134,13 @@ def test_performers_past_the_limit_share_one_feature():
     assert sum(found["Steps by less active performers"]) == 3000 - MOST_PERFORMERS
 
 
+def test_counts_hold_where_names_times_cases_pass_32_bits():
+    ids = np.arange(70_000).astype(str)
+    log = log_from({"case": ids, "activity": ["Pay"] * len(ids), "resource": ids})
+    (column,) = encode_with(log, [Feature("performer", "9999")]).columns
+    assert np.flatnonzero(column).tolist() == [log.case_index("9999")]
+
+
 def test_features_carry_over_by_name():
     features = [Feature("activity", "c"), Feature("activity", "a")]
     features.append(Feature("other_activities", besides=("a", "c")))
