@@ -10,7 +10,7 @@ from pages.widgets.navigation import run_current_page
 
 def main() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=230)
-    st.html("<style>.stMainBlockContainer { padding: 3rem 2.5rem }</style>")
+    st.html("<style>.stMainBlockContainer { padding: 4rem 2.5rem 3rem }</style>")
     run_current_page()
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "errors": ("InputError", "ChoiceNeededError"),
     "log": ("EventLog",),
+    "maps": ("discover_map", "ProcessMap"),
     "mining.overview": ("summarize",),
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),

@@ -11,7 +11,7 @@ DAY = 86_400_000_000  # in the microseconds of `EventLog.time`
 
 @per_log
 def is_far_off(log: EventLog) -> Mask:
-    """Events more than a year, and more than three times the usual period, outside that period.
+    """Events more than a year, and more than the usual period's own length, outside that period.
 
     The usual period holds the middle 90% of the times.
     """
@@ -20,6 +20,6 @@ def is_far_off(log: EventLog) -> Mask:
         return np.zeros(log.n_events, dtype=bool)
     low = np.quantile(known, 0.05, method="higher")
     high = np.quantile(known, 0.95, method="lower")
-    margin = max(366 * DAY, 3 * (high - low))
+    margin = max(366 * DAY, high - low)
     low, high = min(low, high) - margin, max(low, high) + margin
     return np.asarray((log.time < low) | (log.time > high) | (log.start < low) | (log.start > high))

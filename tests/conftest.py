@@ -2,6 +2,7 @@ import os
 import warnings
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,3 +47,30 @@ def public_log(public_data):
             return read_log(public_data / name, **settings)
 
     return read
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Writes a file and returns its path: `file("case,activity\\n1,Pay\\n")`."""
+
+    def write(content, name="log.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(capfd):
+    """Runs `casetrail` in this process, and returns its `code`, `out` and `err`."""
+    from core.cli import main, output
+
+    def run_command(*arguments):
+        output.inputs.clear()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return run_command

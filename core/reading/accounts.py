@@ -2,6 +2,9 @@
 
 import polars as pl
 
+from ..log import NOBODY, EventLog
+from ..periods import DAY
+
 _PLACEHOLDER = r"none|null|n/?a|nan|unknown|undefined|unassigned|anonymous|invalid|empty"
 _PROGRAM = (
     r"system|sys|batch|auto|automatic|automated|automation|robot|bot|rpa|daemon|cron|scheduler"
@@ -9,9 +12,33 @@ _PROGRAM = (
 )
 
 
-def guess_system_accounts(performers: tuple[str, ...]) -> tuple[str, ...]:
+def guess_system_accounts(log: EventLog) -> tuple[str, ...]:
+    return tuple(sorted({*_by_name(log.resources), *_never_resting(log)}))
+
+
+def _never_resting(log: EventLog) -> list[str]:
+    """Busy performers who work at every hour and on nearly every day, where others do not."""
+    step = max(1, log.n_events // 300_000)
+    events = log.events.gather_every(step).filter(pl.col("resource") != NOBODY).drop_nulls("time")
+    micros = pl.col("time").to_physical()
+    days = events.select((micros // DAY).n_unique()).item()
+    performers = events.group_by("resource").agg(
+        share=pl.len() / events.height,
+        hours=pl.col("time").dt.hour().n_unique(),
+        weekdays=pl.col("time").dt.weekday().n_unique(),
+        days=(micros // DAY).n_unique(),
+        span=(micros.max() - micros.min()) // DAY,
+    )
+    restless = performers.filter(pl.col("span") >= 28, hours=24, weekdays=7)
+    if restless.height * 10 > performers.height:
+        return []
+    busy = restless.filter(pl.col("share") >= 0.05, pl.col("days") >= 0.9 * days)
+    return [log.resources[code] for code in busy["resource"]]
+
+
+def _by_name(performers: tuple[str, ...]) -> tuple[str, ...]:
     """
-    >>> guess_system_accounts(("NONE", "WF-BATCH", "batch_00", "Abbot", "user_01"))
+    >>> _by_name(("NONE", "WF-BATCH", "batch_00", "Abbot", "user_01"))
     ('NONE', 'WF-BATCH', 'batch_00')
     """
     names = pl.Series(performers, dtype=pl.String)

@@ -1,6 +1,7 @@
 """When each event ended and began, on its own local clock."""
 
 from dataclasses import replace
+from functools import cache
 from zoneinfo import available_timezones
 
 import polars as pl
@@ -46,7 +47,7 @@ def read_times(columns: list[pl.Series], settings: ReadSettings) -> tuple[list[M
 
 
 def spelling_in_words(moments: Moments) -> str:
-    return moments.counted_in or ORDERS.get(moments.order or "", "not ambiguous")
+    return moments.counted_in or ORDERS.get(moments.order or "", "year first, or with the month's name")
 
 
 def clock_in_words(moments: Moments, settings: ReadSettings) -> str:
@@ -57,9 +58,13 @@ def clock_in_words(moments: Moments, settings: ReadSettings) -> str:
     return "each event's own offset" if (moments.offset != 0).any() else "UTC"
 
 
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
 def _zone(name: str) -> str:
-    zones = {zone.casefold(): zone for zone in sorted(available_timezones()) if zone != "localtime"}
-    zones.pop("factory", None)
+    zones = {zone.casefold(): zone for zone in time_zones()}
     if name.casefold() not in zones:
         raise not_found("time zone", name, zones.values())
     return zones[name.casefold()]

@@ -25,6 +25,11 @@ _WIDE_FROM_STEPS = 3  # two dates are as likely an invoice's date and its due da
 class MissingRoleError(InputError):
     """No column could be found for the case id or the activity."""
 
+    def __init__(self, problem: str, table: Table, remedy: str) -> None:
+        self.problem = problem
+        columns = listed(map(quoted, table.cells.columns), most=12)
+        super().__init__(f"{problem} Its columns are {columns}. {remedy}")
+
 
 def guess_structure(table: Table, settings: ReadSettings) -> ReadSettings:
     """The settings, with a column or none for each role that makes rows into events."""
@@ -63,22 +68,21 @@ def _checked(settings: ReadSettings, table: Table) -> ReadSettings:
             raise InputError(f"--{role} takes one column, or a date and a time of day.")
     if settings.rows_are_cases:
         return settings
-    found = f"Its columns are {listed(map(quoted, table.cells.columns), most=12)}."
     if not (settings.activity or settings.steps):
         if table.known_roles:
-            raise MissingRoleError(
-                "The file holds no usable events: none has an activity (concept:name). "
-                f"{found} If one of them is the activity, name it with --activity."
-            )
+            problem = "The file holds no usable events: none has an activity (concept:name)."
+            raise MissingRoleError(problem, table, "If one is the activity, name it with --activity.")
         raise MissingRoleError(
-            f"The table has no column that looks like the activity. {found} Name it with "
-            "--activity. If each row is a case of its own, such as a payment, use "
-            "--rows-are-cases; if each step has a date column, name them with --step."
+            "The table has no column that looks like the activity.",
+            table,
+            "Name it with --activity. If each row is a case of its own, such as a payment, use "
+            "--rows-are-cases; if each step has a date column, name them with --step.",
         )
     if not settings.case:
         raise MissingRoleError(
-            f"The table has no column that looks like the case id. {found} Name it with --case, "
-            "or use --rows-are-cases if each row is a case of its own."
+            "The table has no column that looks like the case id.",
+            table,
+            "Name it with --case, or use --rows-are-cases if each row is a case of its own.",
         )
     return settings
 

@@ -25,7 +25,7 @@ from .table import Table, as_text
 if TYPE_CHECKING:
     import pandas as pd
 
-File: TypeAlias = "str | PathLike[str] | Source"
+File: TypeAlias = str | PathLike[str] | Source
 Origin: TypeAlias = "File | Sequence[File] | pd.DataFrame | pl.DataFrame"
 
 

@@ -120,7 +120,7 @@ class _Reading:
         if log.roles.transition and self.settings.lifecycle in ("fold", "complete"):
             log = self._folded(log, log.roles.transition)
         given = self.settings.system_accounts
-        accounts = guess_system_accounts(log.resources) if given is None else given
+        accounts = guess_system_accounts(log) if given is None else given
         ignored = (*log.roles.ignored, *filter(None, [instance_column(log)]))
         return replace(log, roles=replace(log.roles, system_accounts=accounts, ignored=ignored))
 

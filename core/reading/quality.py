@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from ..arrays import Mask
+from ..arrays import Ints, Mask
 from ..formatting import counted, day, listed, percent, quoted
 from ..log import NOBODY, EventLog
 from ..memo import per_log
@@ -23,7 +23,7 @@ class Finding:
     title: str
     count: int
     sentence: str
-    events: Mask | None  # the events that it is about
+    events: Ints | None  # the positions of the events that it is about
 
 
 @per_log
@@ -35,8 +35,8 @@ def _checks(log: EventLog) -> Iterator[Finding]:
     def finding(kind: str, events: Mask, what: str) -> Finding:
         count = int(events.sum())
         extent = f"{counted(count, 'event')} ({percent(count / max(1, log.n_events))})"
-        title = kind.replace("_", " ").capitalize()
-        return Finding(kind, title, count, f"{extent}: {what}", events)
+        title = kind.replace("_", " ").replace("far off", "far-off").capitalize()
+        return Finding(kind, title, count, f"{extent}: {what}", np.flatnonzero(events))
 
     is_tied = np.append(False, log.time[1:] == log.time[:-1]) & ~log.is_first
     yield finding(
@@ -89,6 +89,8 @@ def _duplicates(log: EventLog, is_tied: Mask) -> Mask:
 def _gaps(log: EventLog) -> Finding:
     """Runs of days without events that are ten times longer than this log's usual pause."""
     clock = log.local_time[~np.isnan(log.time) & ~is_far_off(log)]
+    first, last = np.quantile(clock, [0.01, 0.99], method="nearest")  # stragglers leave gaps anyway
+    clock = clock[(clock >= first) & (clock <= last)]
     days = pl.Series((clock // DAY).astype(np.int64)).unique().sort().to_numpy()
     steps = np.diff(days)
     shortest = max(_SHORTEST_GAP_DAYS + 1, 10 * np.median(steps) - 4) if len(steps) > 3 else np.inf
@@ -113,4 +115,4 @@ def _lookalike_names(log: EventLog) -> Finding:
         "They count as different steps unless merged (--merge-activities)."
     )
     events = np.array([name in merged for name in log.activities], dtype=bool)[log.activity]
-    return Finding("lookalike_activities", "Lookalike names", len(merged), sentence, events)
+    return Finding("lookalike_activities", "Lookalike names", len(merged), sentence, np.flatnonzero(events))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from ..formatting import counted, listed, quoted
+from ..formatting import counted, listed, money, quoted
 from .settings import ReadSettings
 
 ROLE_TITLES = {
@@ -61,6 +61,21 @@ class ImportReport:
         afresh = ("outcomes", "entities", "system_accounts")
         found = {k: v for k, v in self.settled.to_dict().items() if v and k not in afresh}
         return replace(self.asked, **found)
+
+    def reconciliation(self) -> pl.DataFrame:
+        """The rows, and the sum of the amount column, by what became of them."""
+        rows = {
+            "used": ("Used as steps", self.rows_used),
+            "folded": ("Folded into another step", self.rows_folded),
+            "set aside": ("Set aside", self.rows_set_aside),
+            "read": ("Read from the file", self.rows_read),
+        }
+        table = {" ": [title for title, _ in rows.values()]}
+        table["Rows"] = [f"{count:,}" for _, count in rows.values()]
+        for currency in self.amount_sums.get("read", {}):
+            sums = [money(self.amount_sums[part].get(currency, 0)) for part in rows]
+            table[f"Sum of amounts {currency}".rstrip()] = sums
+        return pl.DataFrame(table)
 
     def roles_in_words(self) -> str:
         roles = self.columns_by_role.items()

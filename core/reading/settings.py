@@ -17,6 +17,10 @@ _LISTS = (
     *("case", "timestamp", "start", "steps"),
     *("entities", "outcomes", "ignore", "system_accounts"),
 )
+PINNED_ROLES = (
+    *("case", "activity", "timestamp", "start", "steps"),
+    *("resource", "amount", "currency", "transition", "label"),
+)
 _FLAGS = ("rows_are_cases", "merge_activities")
 _CHOICES = {
     "lifecycle": get_args(Lifecycle),
@@ -110,3 +114,23 @@ def _checked(name: str, value: Any) -> Any:
             choices = listed(map(quoted, _CHOICES[name]), "or")
             raise InputError(f"--{name.replace('_', '-')} takes {choices}, not {quoted(value)}.")
     return value
+
+
+def revised(asked: ReadSettings, shown: ReadSettings, chosen: Mapping[str, Any]) -> ReadSettings:
+    """The settings after a user has seen `shown` in a form and submitted `chosen`.
+
+    Columns that the form showed stay as shown. What it left empty, and lists that the user did
+    not touch, go on being guessed.
+    """
+    after = ReadSettings.from_dict(chosen)
+    values = asked.to_dict()
+    for name in chosen:
+        value, before = getattr(after, name), getattr(shown, name)
+        if (value or None) != (before or None) or (value and name in PINNED_ROLES):
+            values[name] = value
+    for name in (*PINNED_ROLES, "outcomes", "entities"):
+        if isinstance(value := values.get(name), tuple):
+            values[name] = tuple(column for column in value if column not in after.ignore)
+        elif value in after.ignore:
+            values[name] = ""
+    return ReadSettings.from_dict(values)

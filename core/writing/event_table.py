@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..arrays import Ints
 from ..log import NOBODY, EventLog, local_clock
 from ..naming import unused_name
 from ..times import iso_text
@@ -12,21 +13,35 @@ def event_table(log: EventLog, case_columns: pl.DataFrame | None = None) -> pl.D
 
     `case_columns` has one row a case, such as its score, to repeat on each of its events.
     """
-    resource = log.events["resource"].replace(NOBODY, None)
+    added = {} if case_columns is None else case_columns[log.case].to_dict()
+    return pl.DataFrame(_named_columns(log, log.events, log.attributes, taken=[*added]) | added)
+
+
+def located_events(log: EventLog, files: tuple[str, ...], positions: Ints) -> pl.DataFrame:
+    """Some events, each led by the file and row that it came from."""
+    events = log.events[positions]
+    attributes = log.attributes[positions] if log.attributes.width else log.attributes
+    places = {"file": pl.Series(files).gather(events["source_file"]), "row": events["source_row"]}
+    return pl.DataFrame(places | _named_columns(log, events, attributes, taken=[*places]))
+
+
+def _named_columns(
+    log: EventLog, events: pl.DataFrame, attributes: pl.DataFrame, taken: list[str]
+) -> dict[str, pl.Series]:
+    resource = events["resource"].replace(NOBODY, None)
     columns = {
-        "case_id": log.case_ids.gather(log.case),
-        "activity": pl.Series(log.activities, dtype=pl.String).gather(log.activity),
-        "timestamp": _time_text(log, "time"),
+        "case_id": log.case_ids.gather(events["case"]),
+        "activity": pl.Series(log.activities, dtype=pl.String).gather(events["activity"]),
+        "timestamp": _time_text(events, "time"),
         "resource": pl.Series(log.resources, dtype=pl.String).gather(resource),
-        "amount": log.events["amount"],
+        "amount": events["amount"],
     }
     if log.has_starts:
-        columns["start_timestamp"] = _time_text(log, "start")
-    added = {} if case_columns is None else case_columns[log.case].to_dict()
-    for attribute in log.attributes:
-        columns[unused_name(attribute.name, [*columns, *added])] = attribute
-    return pl.DataFrame(columns | added)
+        columns["start_timestamp"] = _time_text(events, "start")
+    for attribute in attributes:
+        columns[unused_name(attribute.name, [*columns, *taken])] = attribute
+    return columns
 
 
-def _time_text(log: EventLog, column: str) -> pl.Series:
-    return log.events.select(iso_text(local_clock(column), pl.col(f"{column}_offset"))).to_series()
+def _time_text(events: pl.DataFrame, column: str) -> pl.Series:
+    return events.select(iso_text(local_clock(column), pl.col(f"{column}_offset"))).to_series()

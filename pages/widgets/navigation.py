@@ -1,5 +1,6 @@
 """The list of pages, and ways to get from one to another with the log in the address."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from typing import NoReturn
@@ -7,6 +8,7 @@ from typing import NoReturn
 import streamlit as st
 
 from core.errors import InputError
+from core.server.launch import OPENING_LOG
 from pages.widgets.text import plain
 
 # Section -> module in `pages` -> title and icon. The module's name is also its address.
@@ -46,6 +48,12 @@ def set_address(name: str, value: str | None) -> None:
         st.query_params.pop(name, None)
 
 
+def switch_log(log_id: str | None) -> None:
+    """Open another log, without the choices that were made for the last one."""
+    for name in _KEPT_IN_ADDRESS:
+        set_address(name, log_id if name == "log" else None)
+
+
 def _kept() -> dict[str, str]:
     return {name: st.query_params[name] for name in _KEPT_IN_ADDRESS if name in st.query_params}
 
@@ -53,6 +61,7 @@ def _kept() -> dict[str, str]:
 def _keep_address() -> None:
     # The menu drops the query string, so the session puts it back.
     source = st.query_params.to_dict()
+    st.session_state.setdefault("address log", os.environ.get(OPENING_LOG))
     if "log" not in source:
         source = {name: st.session_state.get(f"address {name}", "") for name in _KEPT_IN_ADDRESS}
     for name in _KEPT_IN_ADDRESS:

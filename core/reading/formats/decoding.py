@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import math
 
 from charset_normalizer import from_bytes
 
@@ -8,8 +9,9 @@ from ...errors import ChoiceNeededError, InputError
 from ...formatting import quoted
 from ..sources import Source
 
-# Code pages cannot be told apart with any certainty, so only the most common is ever assumed.
+# In order of preference. Code pages cannot be told apart, so only the most common is assumed.
 _ASSUMED = ["utf_8", "utf_16", "cp1252"]
+_MOST_CHAOS = 0.2
 _SAMPLE_BYTES = 32 << 20
 ENCODINGS = {
     "utf-8": "Unicode",
@@ -31,10 +33,12 @@ def encoding_of(source: Source) -> str:
     sample = source.head(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:  # end on a whole character
         sample = sample[: sample.rfind(b"\n") + 1].removesuffix(b"\n" * (b"\0" in sample[:9]))
-    match = from_bytes(sample, cp_isolation=_ASSUMED, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(sample, cp_isolation=_ASSUMED, threshold=math.inf, preemptive_behaviour=False)
+    # Valid Unicode is no accident, however odd its text. A code page has to give likely text.
+    likely = [m.encoding for m in matches if m.encoding != "cp1252" or m.chaos < _MOST_CHAOS]
+    if not likely:
         raise _ask("The file's text encoding cannot be told from its content.")
-    return match.encoding
+    return min(likely, key=_ASSUMED.index)
 
 
 def decoded(source: Source, encoding: str, limit: int = -1) -> str:

@@ -133,7 +133,7 @@ def _span(dates: list[date]) -> int:
 
 
 def _meaning(order: str, value: date) -> str:
-    return f"{ORDERS[order]}: {day(value)}"
+    return f"{ORDERS[order]}, which gives {day(value)}"
 
 
 def _mixed(dates: dict[str, Readings], column: str) -> ChoiceNeededError:

@@ -1,0 +1,34 @@
+"""Load: bring in a log, check how it was read, and see it at a glance."""
+
+import streamlit as st
+
+from pages.widgets.load.attempt import show_problem
+from pages.widgets.load.choose import choose_log
+from pages.widgets.session import open_log
+from pages.widgets.text import plain
+
+
+def show() -> None:
+    st.title("Load a log")
+    choose_log()
+    if show_problem():
+        return
+    stored = open_log()
+    if stored is None:
+        if "log" in st.query_params:
+            st.warning("This link names a log that is not in this workspace. Load it again.")
+        return
+
+    # Charts take a moment to import, and the first page has none.
+    from pages.widgets.load.account import show_account
+    from pages.widgets.load.columns import show_columns
+    from pages.widgets.load.overview import show_overview
+
+    st.header(plain(stored.name), anchor=False)
+    overview, columns, account = st.tabs(
+        ["Overview", "Columns", "Rows and data quality"], key="load tab", on_change="rerun"
+    )
+    for tab, content in ((overview, show_overview), (columns, show_columns), (account, show_account)):
+        if tab.open:
+            with tab:
+                content(stored)

@@ -1,0 +1,93 @@
+"""The three ways to a log: upload one, pick a sample, or reopen one."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from core.formatting import counted, day
+from core.reading.settings import ReadSettings
+from core.reading.sources import Source
+from core.samples import SAMPLES
+from core.workspace.documents import saved_documents
+from core.workspace.store import LogEntry, Workspace
+from pages.widgets.load.attempt import Attempt, read, reopen
+from pages.widgets.navigation import switch_log
+from pages.widgets.text import plain
+
+_SHOWN_LOGS = 30
+
+
+def choose_log() -> None:
+    workspace = Workspace.default()
+    is_first_visit = not workspace.has(st.query_params.get("log", ""))
+    if is_first_visit:
+        st.write(
+            "Casetrail maps your process and ranks its cases by how much they deserve a look. "
+            "Your data stays on this computer."
+        )
+    own, samples = st.columns(2, gap="large")
+    with own:
+        attempt = _upload(workspace)
+    with samples:
+        attempt = _samples(workspace, described=is_first_visit) or attempt
+    if entries := workspace.entries():
+        with st.expander(f"Logs loaded before ({len(entries)})", expanded=is_first_visit):
+            _stored_logs(workspace, entries)
+    if attempt:
+        read(attempt)
+
+
+def _upload(workspace: Workspace) -> Attempt | None:
+    # A new key empties the widget, which frees the upload's memory.
+    turn = st.session_state.setdefault("upload turn", 0)
+    uploads = st.file_uploader(
+        "CSV, Excel, Parquet, JSON Lines, XES, MXML or OCEL 2.0, also as .gz or .zip",
+        accept_multiple_files=True,
+        key=f"upload {turn}",
+        help="Several files chosen together are read as one log.",
+    )
+    mapping = None
+    if mappings := saved_documents(workspace, "mappings"):
+        mapping = st.selectbox(
+            "Read it with a saved mapping", mappings, index=None, placeholder="Guess the columns"
+        )
+    if not uploads:
+        return None
+    files = tuple(workspace.keep_upload(upload.name, upload) for upload in uploads)
+    st.session_state["upload turn"] += 1
+    return Attempt(files, ReadSettings.from_toml(mappings.get(mapping or "", "").encode()))
+
+
+def _samples(workspace: Workspace, *, described: bool) -> Attempt | None:
+    st.caption("Or try a simulated sample")
+    chosen = None
+    with st.container(horizontal=not described):
+        for sample in SAMPLES:
+            if st.button(sample.title, icon=":material/science:"):
+                chosen = sample
+            if described:
+                st.caption(plain(sample.description))
+    if chosen is None:
+        return None
+    file = workspace.keep_file(Source(chosen.path, f"{chosen.title} (simulated)"))
+    return Attempt((file,), ReadSettings(rows_are_cases=chosen.rows_are_cases))
+
+
+def _stored_logs(workspace: Workspace, entries: list[LogEntry]) -> None:
+    page = st.pagination(-(-len(entries) // _SHOWN_LOGS)) if len(entries) > _SHOWN_LOGS else 1
+    for entry in entries[(page - 1) * _SHOWN_LOGS :][:_SHOWN_LOGS]:
+        loaded = datetime.fromisoformat(entry.stored_at).astimezone()
+        name, details, actions = st.columns([3, 4, 1], vertical_alignment="center")
+        if name.button(plain(entry.name), key=f"open {entry.id}", type="tertiary"):
+            reopen(entry)
+        details.caption(
+            f"{counted(entry.n_cases, 'case')}, {counted(entry.n_events, 'event')}; "
+            f"read {day(loaded)} at {loaded:%H:%M}"
+        )
+        with actions.popover("Delete", key=f"deleting {entry.id}", type="tertiary"):
+            st.write("This removes the log and the workspace's copy of its file from the disk.")
+            if st.button("Delete for good", key=f"delete {entry.id}"):
+                workspace.delete(entry.id)
+                if st.query_params.get("log") == entry.id:
+                    switch_log(None)
+                st.rerun()
