@@ -4,12 +4,7 @@ Names are imported on first use, so that a command pays only for what it needs.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from .errors import InputError as InputError
-    from .log import EventLog as EventLog
-    from .reading.importer import read_log as read_log
+from typing import Any
 
 _HOMES = {
     "errors": ("InputError", "ChoiceNeededError"),
@@ -18,6 +13,7 @@ _HOMES = {
     "mining.overview": ("summarize",),
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
+    "scoring.ranking": ("rank_cases", "Ranking"),
     "workspace.store": ("Workspace",),
     "writing.log_file": ("write_log",),
 }

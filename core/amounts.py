@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 import polars as pl
 
-from .arrays import Floats, Mask
+from .arrays import Floats, Ints, Mask
 from .formatting import MISSING, counted, listed, money
 from .log import EventLog
 from .memo import per_log
@@ -58,7 +58,7 @@ def totals_in_words(totals: dict[str, float]) -> str:
 
 
 @per_log
-def _deciding_events(log: EventLog) -> np.ndarray:
+def _deciding_events(log: EventLog) -> Ints:
     """Each case's first or last event with an amount; `n_events` where it has none."""
     with_amount = np.flatnonzero(log.events["amount"].is_not_null().to_numpy())
     begins = np.searchsorted(with_amount, log.bounds[:-1])

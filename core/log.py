@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,9 @@ from .arrays import Floats, Ints, Mask, run_starts
 from .errors import InputError, not_found
 from .formatting import counted, quoted
 from .roles import Roles
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NOBODY = -1
 
@@ -154,6 +157,12 @@ class EventLog:
     def case_durations(self) -> Floats:
         """Seconds from each case's earliest time to its latest."""
         return (self.case_ends - self.case_starts) / 1e6
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """One row an event, with the columns that `convert` writes."""
+        from .writing.event_table import event_table  # which itself needs this module
+
+        return event_table(self).to_pandas()
 
     def case_index(self, case_id: str) -> int:
         index = self.case_ids.index_of(case_id)

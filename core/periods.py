@@ -18,8 +18,8 @@ def is_far_off(log: EventLog) -> Mask:
     known = log.time[~np.isnan(log.time)]
     if not len(known):
         return np.zeros(log.n_events, dtype=bool)
-    low = np.quantile(known, 0.05, method="higher")
-    high = np.quantile(known, 0.95, method="lower")
+    low = float(np.quantile(known, 0.05, method="higher"))
+    high = float(np.quantile(known, 0.95, method="lower"))
     margin = max(366 * DAY, high - low)
     low, high = min(low, high) - margin, max(low, high) + margin
     return np.asarray((log.time < low) | (log.time > high) | (log.start < low) | (log.start > high))

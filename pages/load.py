@@ -28,7 +28,11 @@ def show() -> None:
     overview, columns, account = st.tabs(
         ["Overview", "Columns", "Rows and data quality"], key="load tab", on_change="rerun"
     )
-    for tab, content in ((overview, show_overview), (columns, show_columns), (account, show_account)):
+    for tab, content in (
+        (overview, show_overview),
+        (columns, show_columns),
+        (account, show_account),
+    ):
         if tab.open:
             with tab:
                 content(stored)

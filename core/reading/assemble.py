@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 
-from ..arrays import Ints, run_starts, stable_order
+from ..arrays import Ints, ranges, run_starts, stable_order
 from ..log import EVENT_SCHEMA, NOBODY, EventLog
 from ..roles import Roles
+from .table import own_categories
 
 
 def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> EventLog:
@@ -13,49 +14,60 @@ def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> Even
 
     Only `case` and `activity` are required.
     """
-    defaults = {
-        "resource": pl.lit(None, pl.String),
-        "unfinished": pl.lit(False),
-        "source_file": pl.lit(0),
-        "source_row": pl.int_range(1, pl.len() + 1),
-    }
-    rows = rows.with_columns(
-        defaults.get(name, pl.lit(None)).cast(pl.String if name == "resource" else kind).alias(name)
-        for name, kind in EVENT_SCHEMA.items()
-        if name not in rows.columns
-    )
-    # Shorter ids first puts 2 before 10. The order owes nothing to the order of the rows.
-    ids = rows.select(pl.col("case").unique().cast(pl.String))
-    case_ids = ids.sort(pl.col("case").str.len_bytes(), "case").to_series().alias("case_id")
-    activities, resources = (
-        rows[name].unique().drop_nulls().cast(pl.String).sort() for name in ("activity", "resource")
-    )
-    events = rows.with_columns(
-        pl.col(name).cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(NOBODY)
-        for name, names in (("case", case_ids), ("activity", activities), ("resource", resources))
-    ).select(pl.col(name).cast(kind) for name, kind in EVENT_SCHEMA.items())
-    order = _event_order(events)
+    columns, names = rows.to_dict(), {"resource": pl.Series(dtype=pl.String)}
+    for role in ("case", "activity", "resource"):
+        if role in columns:
+            columns[role], names[role] = _coded(columns[role], shorter_first=role == "case")
+    order = pl.Series(_event_order(columns["case"], columns.get("time")), dtype=pl.UInt32)
+    columns.setdefault("source_row", pl.int_range(1, rows.height + 1, eager=True))
+    defaults = {"resource": NOBODY, "unfinished": False, "source_file": 0}
+    events = pl.DataFrame(columns).rechunk()[order]
     return EventLog(
-        events=events[order].rechunk(),
+        events=events.select(
+            (pl.col(name) if name in columns else pl.lit(defaults.get(name))).cast(kind).alias(name)
+            for name, kind in EVENT_SCHEMA.items()
+        ),
         attributes=attributes[order].rechunk() if attributes.width else pl.DataFrame(),
-        case_ids=case_ids,
-        activities=tuple(activities),
-        resources=tuple(resources),
+        case_ids=names["case"].alias("case_id"),
+        activities=tuple(names["activity"]),
+        resources=tuple(names["resource"]),
         roles=roles,
     )
 
 
-def _event_order(events: pl.DataFrame) -> Ints:
+def _coded(values: pl.Series, *, shorter_first: bool) -> tuple[pl.Series, pl.Series]:
+    """Each value's position among the sorted names, and those names.
+
+    The order owes nothing to the order of the rows. Shorter first puts the id 2 before 10.
+    """
+    found, kind = values.cast(pl.String).to_frame("name").lazy(), own_categories()
+    seen = found.select(pl.col("name").cast(kind)).collect(engine="streaming").to_series()
+    names = kind.categories.to_series()
+    keys = [pl.col("name").str.len_bytes(), "name"] if shorter_first else ["name"]
+    order = names.to_frame("name").select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
+    position = order.arg_sort().cast(pl.Int32)
+    codes = position.gather(seen.to_physical()).fill_null(NOBODY).rechunk()
+    return codes, names.gather(order).drop_nulls()
+
+
+def _event_order(cases: pl.Series, times: pl.Series | None) -> Ints:
     """By case, then time. Tied times keep file order; an event with no time keeps its place."""
-    case = events["case"].to_numpy()
-    order = stable_order(case)
-    has_time = events["time"].is_not_null().to_numpy()
-    slots = np.flatnonzero(has_time[order])
+    case = cases.to_numpy()
+    runs = np.flatnonzero(run_starts(case))
+    if len(runs) * 3 < len(case):  # rows come grouped by case, so sorting the groups is enough
+        by_case = stable_order(case[runs])
+        order = ranges(runs[by_case], np.diff(runs, append=len(case))[by_case])
+    else:
+        order = stable_order(case)
+    if times is None or not times.count():
+        return order
+    slots = times.is_not_null().to_numpy()[order] if times.has_nulls() else slice(None)
     timed = order[slots]
-    case, time = case[timed], events["time"].to_physical().fill_null(0).to_numpy()[timed]
-    backwards = (time[1:] < time[:-1]) & ~run_starts(case)[1:]
+    case, time = case[timed], times.to_physical().fill_null(0).to_numpy()[timed]
+    backwards = (time[1:] < time[:-1]) & (case[1:] == case[:-1])
     if backwards.any():
         unsorted = np.flatnonzero(np.isin(case, case[1:][backwards], kind="table"))
         keys = pl.DataFrame({"case": case[unsorted], "time": time[unsorted], "at": timed[unsorted]})
-        order[slots[unsorted]] = keys.sort("case", "time", maintain_order=True)["at"].to_numpy()
+        timed[unsorted] = keys.sort("case", "time", maintain_order=True)["at"].to_numpy()
+        order[slots] = timed
     return order

@@ -1,5 +1,7 @@
 """The columns without a role of their own: each becomes numbers, dates or text, as a whole."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import polars as pl
 
@@ -7,7 +9,7 @@ from ..errors import ChoiceNeededError
 from ..times import iso_text
 from .headings import suggests
 from .settings import Decimal
-from .table import Table, as_text
+from .table import Table, as_text, sample_of
 from .values.moments import parse_moments, share_of_dates
 from .values.numbers import parse_numbers, share_of_numbers
 
@@ -24,23 +26,23 @@ def read_attributes(
     date_order: str | None,
 ) -> tuple[pl.DataFrame, list[str]]:
     """The typed columns, and the names of those that hold dates."""
-    columns, dates = [], []
-    for name in names:
+
+    def typed(name: str) -> tuple[pl.Series, bool]:
         cells = table.cells[name]
-        filled = cells.drop_nulls()
-        sample = filled.gather_every(max(1, len(filled) // 100))
+        sample = sample_of(cells)
         mark = "." if name in table.point_columns else decimal
         if name in keep_as_text or not len(sample):
-            typed = as_text(cells)
-        elif share_of_dates(sample, counts_too=suggests("dated", name)) > 0.8:
-            typed = _as_dates(cells, date_order)
-            dates.append(name)
-        elif share_of_numbers(sample) == 1:
-            typed = _as_numbers(cells, mark or ("." if table.point_is_usual else None))
-        else:
-            typed = as_text(cells)
-        columns.append(typed.alias(name))
-    return pl.DataFrame(columns), dates
+            return as_text(cells), False
+        if share_of_dates(sample, counts_too=suggests("dated", name)) > 0.8:
+            return _as_dates(cells, date_order), True
+        if share_of_numbers(sample) == 1:
+            return _as_numbers(cells, mark or ("." if table.point_is_usual else None)), False
+        return as_text(cells), False
+
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        found = dict(zip(names, pool.map(typed, names), strict=True))
+    columns = {name: values for name, (values, _) in found.items()}
+    return pl.DataFrame(columns), [name for name, (_, is_date) in found.items() if is_date]
 
 
 def clocks_in_disguise(attributes: pl.DataFrame, time: pl.Series) -> list[str]:

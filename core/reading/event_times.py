@@ -47,7 +47,9 @@ def read_times(columns: list[pl.Series], settings: ReadSettings) -> tuple[list[M
 
 
 def spelling_in_words(moments: Moments) -> str:
-    return moments.counted_in or ORDERS.get(moments.order or "", "year first, or with the month's name")
+    return moments.counted_in or ORDERS.get(
+        moments.order or "", "year first, or with the month's name"
+    )
 
 
 def clock_in_words(moments: Moments, settings: ReadSettings) -> str:

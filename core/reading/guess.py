@@ -11,7 +11,7 @@ from ..formatting import listed, quoted
 from .headings import candidates, suggests, sureness, words
 from .lifecycle import STANDARD_TRANSITIONS
 from .settings import ReadSettings
-from .table import Table
+from .table import Table, sample_of
 from .values.clocks import is_time_of_day
 from .values.moments import share_of_dates
 from .values.numbers import share_of_numbers
@@ -71,7 +71,9 @@ def _checked(settings: ReadSettings, table: Table) -> ReadSettings:
     if not (settings.activity or settings.steps):
         if table.known_roles:
             problem = "The file holds no usable events: none has an activity (concept:name)."
-            raise MissingRoleError(problem, table, "If one is the activity, name it with --activity.")
+            raise MissingRoleError(
+                problem, table, "If one is the activity, name it with --activity."
+            )
         raise MissingRoleError(
             "The table has no column that looks like the activity.",
             table,
@@ -127,8 +129,7 @@ class _Columns:
         return self.named(role)[:1]
 
     def sample(self, name: str) -> pl.Series:
-        filled = self.table.cells[name].drop_nulls()
-        return filled.gather_every(max(1, len(filled) // 200))
+        return sample_of(self.table.cells[name])
 
     def is_unique(self, name: str) -> bool:
         """Whether no two rows share a value. A footer may leave it empty."""
@@ -143,7 +144,7 @@ class _Columns:
         counts = groups.agg(rows=pl.len(), values=pl.col(name).n_unique()).filter(
             pl.col("rows") > 1
         )
-        return (counts["values"] > 1).sum() / max(1, counts.height)
+        return int((counts["values"] > 1).sum()) / max(1, counts.height)
 
     def containing(self, word: str) -> list[str]:
         return [name for name in self.free if f" {word} " in f" {words(name)} "]

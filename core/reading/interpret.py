@@ -22,7 +22,7 @@ from .headings import suggests
 from .lifecycle import fold, instance_column
 from .report import ImportReport, loss_notices
 from .settings import ReadSettings
-from .spellings import merge_lookalikes
+from .spellings import lookalike_notice, merge_lookalikes
 from .table import Table, as_text
 from .wide import filled_steps, one_row_an_event
 
@@ -119,6 +119,7 @@ class _Reading:
         log = assemble(rows, attributes, self._roles(attributes.columns, dates))
         if log.roles.transition and self.settings.lifecycle in ("fold", "complete"):
             log = self._folded(log, log.roles.transition)
+        self.notices += filter(None, [lookalike_notice(log)])
         given = self.settings.system_accounts
         accounts = guess_system_accounts(log) if given is None else given
         ignored = (*log.roles.ignored, *filter(None, [instance_column(log)]))
@@ -163,7 +164,7 @@ class _Reading:
             return {}
         parsed, notices = read_times(list(cells.values()), self.settings)
         self.notices += notices
-        columns = {}
+        columns: dict[str, pl.Series] = {}
         for (name, written), moments in zip(cells.items(), parsed, strict=True):
             columns |= {name: moments.time, f"{name}_offset": moments.offset}
             remedy = "Give their format (--date-format), or choose another column (--timestamp)."

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Ints, Mask
-from ..formatting import counted, day, listed, percent, quoted
+from ..formatting import counted, day, listed, percent
 from ..log import NOBODY, EventLog
 from ..memo import per_log
 from ..periods import DAY, is_far_off
-from .spellings import lookalikes
+from .spellings import lookalike_notice, lookalikes_in
 
 _SHORTEST_GAP_DAYS = 5  # longer than a weekend with a holiday on each side
 
@@ -42,12 +42,12 @@ def _checks(log: EventLog) -> Iterator[Finding]:
     yield finding(
         "duplicate_events",
         _duplicates(log, is_tied),
-        "the same as an earlier event in every column. They were kept, and count as repeated steps.",
+        "the same as an earlier event in every column. They count as repeated steps.",
     )
     yield finding(
         "tied_times",
         is_tied & (log.activity != np.roll(log.activity, 1)),
-        "at the same time as a different step before. The file's order was kept, but proves nothing.",
+        "at the same time as a different step before. Their order is only the file's.",
     )
     yield finding(
         "ends_before_starts", log.time < log.start, "ends before it starts, so has no working time."
@@ -105,14 +105,7 @@ def _gaps(log: EventLog) -> Finding:
 
 
 def _lookalike_names(log: EventLog) -> Finding:
-    counts = np.bincount(log.activity, minlength=len(log.activities)).tolist()
-    merged = lookalikes(dict(zip(log.activities, counts, strict=True)))
-    pairs = listed(
-        (f"{quoted(rare)} beside {quoted(usual)}" for rare, usual in merged.items()), most=3
-    )
-    sentence = (
-        f"Activity names differ only by letter case or spaces: {pairs}. "
-        "They count as different steps unless merged (--merge-activities)."
-    )
-    events = np.array([name in merged for name in log.activities], dtype=bool)[log.activity]
-    return Finding("lookalike_activities", "Lookalike names", len(merged), sentence, np.flatnonzero(events))
+    rare = lookalikes_in(log)
+    events = np.flatnonzero(np.isin(log.activity, list(map(log.activity_code, rare))))
+    sentence = lookalike_notice(log) or ""
+    return Finding("lookalike_activities", "Lookalike names", len(rare), sentence, events)

@@ -1,6 +1,10 @@
 """Activity names that differ only by letter case or spaces."""
 
+import numpy as np
 import polars as pl
+
+from ..formatting import listed, quoted
+from ..log import EventLog
 
 
 def lookalikes(counts: dict[str, int]) -> dict[str, str]:
@@ -20,3 +24,18 @@ def lookalikes(counts: dict[str, int]) -> dict[str, str]:
 def merge_lookalikes(activities: pl.Series) -> pl.Series:
     counts = dict(activities.alias("name").value_counts().iter_rows())
     return activities.replace(lookalikes(counts))
+
+
+def lookalikes_in(log: EventLog) -> dict[str, str]:
+    counts = np.bincount(log.activity, minlength=len(log.activities)).tolist()
+    return lookalikes(dict(zip(log.activities, counts, strict=True)))
+
+
+def lookalike_notice(log: EventLog) -> str | None:
+    if not lookalikes(dict.fromkeys(log.activities, 0)):  # no need to count events
+        return None
+    pairs = (f"{quoted(rare)} beside {quoted(usual)}" for rare, usual in lookalikes_in(log).items())
+    return (
+        f"Activity names differ only by letter case or spaces: {listed(pairs, most=3)}. "
+        "They count as different steps unless merged (--merge-activities)."
+    )

@@ -66,6 +66,17 @@ def as_text(values: pl.Series) -> pl.Series:
     return values.cast(pl.String)
 
 
+def sample_of(values: pl.Series) -> pl.Series:
+    """A few hundred filled cells from all over a column."""
+    filled = values.drop_nulls()
+    return filled.gather(np.arange(0, len(filled), max(1, len(filled) // 200)))
+
+
+def own_categories() -> pl.Categorical:
+    """A categorical type whose codes count from 0, whatever else the process has loaded."""
+    return pl.Categorical(pl.Categories.random())
+
+
 def safe_heading(name: str) -> str:
     """A heading that Polars does not take for a pattern."""
     return f"({name})" if name == "*" or (name.startswith("^") and name.endswith("$")) else name

@@ -33,7 +33,7 @@ def one_row_an_event(table: Table, settings: ReadSettings) -> tuple[Table, ReadS
     parts, origins = [], []
     for step, took_place in zip(steps, filled_steps(cells, steps), strict=True):
         who = performers[step] or settings.resource
-        own = {
+        own: dict[str, pl.Series | pl.Expr] = {
             activity: pl.lit(step),
             time: as_text(cells[step]),
             resource: as_text(cells[who]) if who else nobody,

@@ -12,7 +12,9 @@ def page_of(total: int, size: int, *, noun: str, key: str) -> slice:
     if total <= size:
         return slice(0, total)
     with st.container(horizontal=True, vertical_alignment="center"):
-        first = (st.pagination(math.ceil(total / size), key=key) - 1) * size
+        # People come back to the list from each case, and expect the page that they left.
+        page = st.pagination(math.ceil(total / size), key=key, persist_state="session")
+        first = (page - 1) * size
         last = min(first + size, total)
         st.caption(f"{first + 1:,} to {last:,} of {counted(total, noun)}", width="content")
     return slice(first, last)

@@ -28,13 +28,9 @@ _COLUMNS = {
 
 def show_ranked_list(ranking: Ranking, *, key: str) -> Ints:
     """Returns the positions of the cases on show."""
-    # Streamlit forgets a widget once its page is left, and people come back from each case.
-    if (kept := st.session_state.get(f"{key} kept", 1)) > 1:
-        st.session_state.setdefault(key, kept)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Click a row to open its case.")
         page = page_of(ranking.log.n_cases, PAGE_SIZE, noun="case", key=key)
-    st.session_state[f"{key} kept"] = page.start // PAGE_SIZE + 1
 
     cases = ranking.order[page]
     table = ranking.table(cases, between=" •\N{NO-BREAK SPACE}").with_columns(

@@ -41,14 +41,18 @@ def test_cases_share_a_variant_only_if_their_steps_are_equal(traces):
 def test_a_part_of_a_log_keeps_its_names(traces):
     log = log_of(*traces)
     part = log.keep_events(log.activity != 0)
-    kept = {case: [s for s in steps if s != log.activities[0]] for case, steps in traces_of(log).items()}
+    kept = {
+        case: [s for s in steps if s != log.activities[0]] for case, steps in traces_of(log).items()
+    }
     assert traces_of(part) == {case: steps for case, steps in kept.items() if steps}
     assert part.activities == log.activities[1:]
 
 
 def test_a_wait_runs_from_one_steps_end_to_the_next_ones_start():
     spans = [(0, 1), (3, 4), (2, 6)]
-    log = log_from([{"case": "1", "activity": "A", "start": at(a), "time": at(b)} for a, b in spans])
+    log = log_from(
+        [{"case": "1", "activity": "A", "start": at(a), "time": at(b)} for a, b in spans]
+    )
     np.testing.assert_equal(log.wait, [np.nan, 7200, 0])
     assert log.case_durations.tolist() == [6 * 3600]
 
@@ -58,7 +62,9 @@ def test_a_wait_runs_from_one_steps_end_to_the_next_ones_start():
 )
 def test_a_cases_amount_counts_once(rule, expected):
     amounts = [("1", None), ("1", 2.0), ("1", 9.0), ("1", 3.0), ("1", None), ("2", None)]
-    log = log_from([{"case": c, "activity": "A", "amount": a} for c, a in amounts], case_amount=rule)
+    log = log_from(
+        [{"case": c, "activity": "A", "amount": a} for c, a in amounts], case_amount=rule
+    )
     np.testing.assert_equal(case_amounts(log), [expected, np.nan])
     assert amount_totals(log) == {"": expected}
     assert (varying_amount_notice(log) is None) == (rule is not None)

@@ -33,7 +33,9 @@ def encoding_of(source: Source) -> str:
     sample = source.head(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:  # end on a whole character
         sample = sample[: sample.rfind(b"\n") + 1].removesuffix(b"\n" * (b"\0" in sample[:9]))
-    matches = from_bytes(sample, cp_isolation=_ASSUMED, threshold=math.inf, preemptive_behaviour=False)
+    matches = from_bytes(
+        sample, cp_isolation=_ASSUMED, threshold=math.inf, preemptive_behaviour=False
+    )
     # Valid Unicode is no accident, however odd its text. A code page has to give likely text.
     likely = [m.encoding for m in matches if m.encoding != "cp1252" or m.chaos < _MOST_CHAOS]
     if not likely:

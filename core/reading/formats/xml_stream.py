@@ -104,7 +104,9 @@ class Traces:
         )
 
     def _ids(self, cases: pl.DataFrame) -> tuple[pl.Series, tuple[str, ...]]:
-        numbers = pl.Series([*(f"trace {n + 1}" for n in range(self.n_cases)), None], dtype=str)
+        numbers = pl.Series(
+            [*(f"trace {n + 1}" for n in range(self.n_cases)), None], dtype=pl.String
+        )
         ids = cases.get_column(ACTIVITY, default=numbers.clear(len(numbers)))
         notices = []
         if unnamed := ids.null_count() - 1:

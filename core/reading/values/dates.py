@@ -28,6 +28,7 @@ _MONTH_STARTS = (
     "dec dez dic",
 )
 _MONTHS = [(tuple(starts.split()), month) for month, starts in enumerate(_MONTH_STARTS, start=1)]
+_ISO = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(de|of|at)\b")
 
 
@@ -39,6 +40,8 @@ def date_readings(text: str) -> Readings:
     """
     if len(text) > 60:
         return {}
+    if iso := _ISO.fullmatch(text):
+        return _readings(iso.groups())
     if not text.isascii():
         text = re.sub("[年月日]", " ", text)
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))

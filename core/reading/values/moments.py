@@ -9,6 +9,7 @@ from functools import cache
 
 import polars as pl
 
+from ..table import own_categories
 from . import clocks
 from .dates import Readings, date_readings, order_of, read_date, settle_order
 from .numbers import NO_VALUE
@@ -68,9 +69,9 @@ def share_of_dates(sample: pl.Series, *, counts_too: bool = False) -> float:
             return 0.0
     elif counted := _without_text(sample):
         return counted.time.count() / max(1, len(text))
-    written = _Written(text)
-    readable = [written.moments(order, None).time.is_not_null() for order in ("dmy", "mdy", "ymd")]
-    return (readable[0] | readable[1] | readable[2]).sum() / max(1, len(text))
+    if (text.str.count_matches("[0-9]") >= 3).sum() * 2 <= len(text):
+        return 0.0
+    return 1 - len(_Written(text).unknown_rows()) / len(text)
 
 
 def _without_text(cells: pl.Series) -> Moments | None:
@@ -94,9 +95,9 @@ def _without_text(cells: pl.Series) -> Moments | None:
             # A day number holds a time to about the millisecond, and is often cut shorter.
             step = _excel_step(exact) if is_excel else 1
             time = ((exact / step).round().cast(pl.Int64) * step).cast(pl.Datetime("us"))
-            offset = None if is_excel else pl.zeros(len(time), pl.Int16, eager=True)
+            zone = None if is_excel else pl.zeros(len(time), pl.Int16, eager=True)
             has_clock = not is_excel or (count % 1 > 0).any()
-            return _moments(cells, time, offset, has_clock=has_clock, counted_in=name)
+            return _moments(cells, time, zone, has_clock=has_clock, counted_in=name)
     return None
 
 
@@ -126,7 +127,9 @@ def _moments(
     unreadable = cells.is_not_null() & parts["time"].is_null()
     if unreadable.any():
         unreadable &= ~cells.cast(pl.String).str.to_lowercase().is_in(NO_VALUE).fill_null(False)
-    return Moments(*parts, unreadable, order, counted_in)
+    return Moments(
+        parts["time"], parts["offset"], parts["has_clock"], unreadable, order, counted_in
+    )
 
 
 class _Written:
@@ -137,8 +140,13 @@ class _Written:
 
     def __init__(self, cells: pl.Series) -> None:
         self.cells = cells
-        self.readings = cache(date_readings)
+        self.readings = cache(date_readings)  # gone with the column, like its text
         self._cut(cells)
+        if len(rows := self.unknown_rows()):
+            self._cut(cells.clone().scatter(rows, clocks.usual_spelling(cells.gather(rows))))
+
+    def unknown_rows(self) -> pl.Series:
+        """The rows with a piece that reads as nothing, in any order of day and month."""
         unknown = {
             "head": pl.Series(
                 [not self.readings(text) for text, _ in self.heads], dtype=pl.Boolean
@@ -146,10 +154,10 @@ class _Written:
             "minutes": self.minutes["micros"].is_null(),
             "ending": self.endings["fraction"].is_null(),
         }
-        if any(flags.any() for flags in unknown.values()):
-            odd = [flags.gather(self.codes[name].to_physical()) for name, flags in unknown.items()]
-            rows = (odd[0] | odd[1] | odd[2]).fill_null(False).arg_true()
-            self._cut(cells.clone().scatter(rows, clocks.usual_spelling(cells.gather(rows))))
+        if not any(flags.any() for flags in unknown.values()):
+            return pl.Series(dtype=pl.UInt32)
+        odd = [flags.gather(self.codes[name].to_physical()) for name, flags in unknown.items()]
+        return (odd[0] | odd[1] | odd[2]).fill_null(False).arg_true()
 
     def _cut(self, cells: pl.Series) -> None:
         halves = pl.col("text").str.splitn(":", 2)
@@ -160,7 +168,7 @@ class _Written:
             "minutes": pl.when(has_seconds).then(tail.str.head(5)).otherwise(tail.str.head(2)),
             "ending": pl.when(has_seconds).then(tail.str.slice(5)).otherwise(tail.str.slice(2)),
         }
-        kinds = {name: pl.Categorical(pl.Categories.random()) for name in pieces}
+        kinds = {name: own_categories() for name in pieces}
         self.codes = (
             pl.LazyFrame({"text": cells})
             .select(halves.struct.unnest())
@@ -168,9 +176,9 @@ class _Written:
             .collect(engine="streaming")
         )
         heads, minutes, endings = (kind.categories.to_series() for kind in kinds.values())
-        self.heads = [_date_and_hour(head) for head in heads.drop_nulls()]
-        self.minutes = clocks.read_minutes(minutes.drop_nulls())
-        self.endings = clocks.read_endings(endings.drop_nulls())
+        self.heads = [_date_and_hour(head or "") for head in heads]
+        self.minutes = clocks.read_minutes(minutes)
+        self.endings = clocks.read_endings(endings)
 
     def dates(self) -> list[tuple[str, Readings]]:
         return [(text, self.readings(text)) for text in {text for text, _ in self.heads}]

@@ -39,6 +39,8 @@ def parse_numbers(cells: pl.Series, decimal: Decimal | None = None) -> Numbers:
             values.set(values.is_infinite(), None), values.is_infinite().fill_null(False), None
         )
     cells = cells.cast(pl.String)
+    if decimal != "," and (plain := _plain_numbers(cells)):
+        return plain
     distinct = _both_readings(cells.unique().drop_nulls())
     shown = _settle(distinct, cells.name) if decimal is None else decimal
     value = pl.coalesce(".", ",") if shown is None else pl.col(shown)
@@ -64,6 +66,16 @@ def share_of_numbers(sample: pl.Series) -> float:
     text = sample.cast(pl.String).drop_nulls()
     readings = _both_readings(text.filter(~text.str.to_lowercase().is_in(NO_VALUE)))
     return float(readings.select(pl.coalesce(".", ",").is_not_null().mean()).item() or 0)
+
+
+def _plain_numbers(cells: pl.Series) -> Numbers | None:
+    """The quick way, for a column that a program wrote and whose first rows show its point."""
+    if not cells.head(1000).str.contains(r"^-?[0-9]+\.[0-9]{1,2}$").any():
+        return None
+    values = cells.cast(pl.Float64, strict=False)
+    if values.count() < cells.count() or not values.is_finite().all():
+        return None
+    return Numbers(values, pl.repeat(False, len(cells), eager=True), ".")
 
 
 def _both_readings(texts: pl.Series) -> pl.DataFrame:

@@ -61,7 +61,11 @@ def _finding(stored: StoredLog, finding: Finding) -> None:
 
 
 def _rows(
-    stored: StoredLog, title: str, first: pl.DataFrame, count: int, whole: Callable[[], pl.DataFrame]
+    stored: StoredLog,
+    title: str,
+    first: pl.DataFrame,
+    count: int,
+    whole: Callable[[], pl.DataFrame],
 ) -> None:
     st.dataframe(first, placeholder="")
     name = title.lower().replace(" ", "-")

@@ -11,7 +11,11 @@ from core.reading.report import ROLE_TITLES
 from core.reading.settings import ReadSettings, revised
 from core.reading.values.dates import ORDERS
 
-_EVENTS, _CASES, _WIDE = "an event", "a case, such as a payment", "a case, with a date for each step"
+_EVENTS, _CASES, _WIDE = (
+    "an event",
+    "a case, such as a payment",
+    "a case, with a date for each step",
+)
 _LIFECYCLES = {
     "fold": "Join each start to its completion",
     "all": "Keep every row as a step",
@@ -51,7 +55,9 @@ def column_form(
         chosen = _roles([role for role in ROLE_TITLES if role not in unused], columns, shown)
         lifecycle, accounts = st.columns([1, 3])
         if shape == _EVENTS:
-            chosen["lifecycle"] = _choice(lifecycle, "Starts and completions", _LIFECYCLES, shown.lifecycle)
+            chosen["lifecycle"] = _choice(
+                lifecycle, "Starts and completions", _LIFECYCLES, shown.lifecycle
+            )
         if performers:
             chosen["system_accounts"] = accounts.multiselect(
                 "System accounts and placeholders",
@@ -96,9 +102,14 @@ def _conventions(columns: list[str], shown: ReadSettings) -> dict[str, Any]:
     rules = {None: "Ask if it varies"} | {r: r.title() for r in ("first", "last", "max", "sum")}
     return {
         "date_format": _choice(dates, "Date format", auto | ORDERS, shown.date_format),
-        "decimal": _choice(decimal, "Decimal mark", auto | {".": "Point", ",": "Comma"}, shown.decimal),
+        "decimal": _choice(
+            decimal, "Decimal mark", auto | {".": "Point", ",": "Comma"}, shown.decimal
+        ),
         "timezone": _choice(
-            zone, "Local clock of an export in UTC", auto | {z: z for z in time_zones()}, shown.timezone
+            zone,
+            "Local clock of an export in UTC",
+            auto | {z: z for z in time_zones()},
+            shown.timezone,
         ),
         "encoding": _choice(encoding, "Text encoding", auto | ENCODINGS, shown.encoding),
         "ignore": left_out.multiselect(

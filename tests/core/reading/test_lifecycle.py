@@ -60,7 +60,9 @@ def test_instances_decide_which_start_is_whose(file):
 
 
 def test_an_amount_on_a_folded_row_is_kept(file):
-    log, report = import_log(file("case,activity,lifecycle,amount\n1,A,schedule,50\n1,A,complete,\n"))
+    log, report = import_log(
+        file("case,activity,lifecycle,amount\n1,A,schedule,50\n1,A,complete,\n")
+    )
     assert summarize(log).total_amount == {"": 50}
     assert report.amount_sums["folded"] == {"": 50}
 

@@ -93,7 +93,9 @@ def test_they_open_once_they_get_it(public_data, public_log):
     assert (hebrew.n_events, hebrew.has_times) == (5, True)
     assert public_log("corporate_payments.csv.gz", rows_are_cases=True).n_cases == 189_470
     cases = public_data / "formats/celonis_style_Pizza_Case.csv"
-    assert public_log("formats/celonis_style_Pizza_Event.csv", cases=cases).roles.amount == "Revenue"
+    assert (
+        public_log("formats/celonis_style_Pizza_Event.csv", cases=cases).roles.amount == "Revenue"
+    )
 
 
 def test_roles_of_the_onboarding_log(public_log):

@@ -71,7 +71,7 @@ def test_refusal_names_the_cause(file, kind):
 
 
 def test_a_missing_column_is_named_with_the_nearest(file):
-    with pytest.raises(InputError, match="“activty”. Did you mean “activity”"):
+    with pytest.raises(InputError, match=r"“activty”\. Did you mean “activity”"):
         import_log(file(TABLE), activity="activty")
 
 
@@ -88,7 +88,9 @@ def test_sizes_past_the_limits(file, monkeypatch):
 @settings(max_examples=150)
 @given(
     path=st.sampled_from(sorted(INPUTS.glob("*.*"))),
-    edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3)), max_size=4),
+    edits=st.lists(
+        st.tuples(st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3)), max_size=4
+    ),
 )
 def test_a_damaged_file_gives_a_balanced_log_or_a_message(file, path, edits):
     content = bytearray(path.read_bytes())

@@ -57,7 +57,7 @@ def test_formats_are_told_by_content_and_agree(file, tmp_path):
         CLEAN.replace("\n", ",\n"),
         CLEAN.rstrip(),
         "Case;Date;Time;Activity;Amount\n1;01.02.2024;09:00;A;1,5\n1;13.02.2024;10:00;B;1,5\n",
-        "Case,Activity,Event date,Event time,Amount\n1,A,20240201,90000,1.5\n1,B,20240213,100000,1.5",
+        "Case,Step,Event date,Event time,Amount\n1,A,20240201,90000,1.5\n1,B,20240213,100000,1.5",
         "PO Number,Status,Changed on,Net value\n1,A,2024-02-01 09:00,1.5\n1,B,2024-02-13 10:00,1.5",
     ],
 )

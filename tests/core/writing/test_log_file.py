@@ -11,7 +11,9 @@ from core import import_log, write_log
 from core.writing.csv_file import write_csv
 from core.writing.event_table import event_table
 
-names = st.sampled_from(["007", "NA", "=1+1", ' <a href="x">&amp; ', "two\nlines\t", "审批", "C:\\"])
+names = st.sampled_from(
+    ["007", "NA", "=1+1", ' <a href="x">&amp; ', "two\nlines\t", "审批", "C:\\"]
+)
 rows = st.fixed_dictionaries(
     {
         "case": names,
@@ -53,11 +55,16 @@ def test_a_real_log_reads_back_equal(public_log, tmp_path, name, suffix):
 def test_pm4py_opens_the_xes(file, tmp_path):
     import pm4py
 
-    source = file('case,activity,timestamp,amount,region\n007,"<A&""B>",2024-01-01T09:00+01:00,5,EU\n')
+    source = file(
+        'case,activity,timestamp,amount,region\n007,"<A&""B>",2024-01-01T09:00+01:00,5,EU\n'
+    )
     write_log(import_log(source)[0], tmp_path / "log.xes")
     event = pm4py.read_xes(str(tmp_path / "log.xes"), variant="iterparse").iloc[0]
     assert (event["case:concept:name"], event["concept:name"]) == ("007", '<A&"B>')
-    assert (event["amount"], event["time:timestamp"].isoformat()) == (5, "2024-01-01T08:00:00+00:00")
+    assert (event["amount"], event["time:timestamp"].isoformat()) == (
+        5,
+        "2024-01-01T08:00:00+00:00",
+    )
 
 
 def test_csv_keeps_formulas_from_running_and_leaves_numbers_alone():
