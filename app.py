@@ -1,5 +1,7 @@
 """The dashboard: navigation, and the wiring of core/server."""
 
+from pathlib import Path
+
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -9,7 +11,9 @@ from pages.widgets.navigation import run_current_page
 
 
 def main() -> None:
-    st.set_page_config(layout="wide", initial_sidebar_state=230)
+    # Without an icon of our own, the browser would ask Google for each page's.
+    icon = Path(__file__).parent / "assets" / "icon.svg"
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
     st.html("<style>.stMainBlockContainer { padding: 4rem 2.5rem 3rem }</style>")
     run_current_page()
 

@@ -7,6 +7,14 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "conditions.activities": (
+        *("HasActivity", "LacksActivity", "KeepActivities", "StartsWith", "EndsWith", "Rework"),
+    ),
+    "conditions.attributes": ("AttributeValue", "AttributeRange"),
+    "conditions.follows": ("Follows",),
+    "conditions.routes": ("VariantFrequency", "Incomplete"),
+    "conditions.timing": ("Period", "Duration"),
+    "conditions.vocabulary": ("load_filters", "save_filters"),
     "errors": ("InputError", "ChoiceNeededError"),
     "log": ("EventLog",),
     "maps": ("discover_map", "ProcessMap"),

@@ -1,6 +1,5 @@
 """A case's amount counts once, and different currencies are never added."""
 
-import math
 from dataclasses import replace
 from typing import get_args
 
@@ -20,6 +19,8 @@ def case_amounts(log: EventLog) -> Floats:
 
     Where a case's events are in several currencies, only those in the case's own count.
     """
+    if log.fixed_amounts is not None:
+        return log.fixed_amounts["amount"].to_numpy()
     amount = _amounts_in_case_currency(log)
     known = ~np.isnan(amount)
     firsts = log.bounds[:-1]
@@ -28,12 +29,14 @@ def case_amounts(log: EventLog) -> Floats:
     if log.roles.case_amount == "sum":
         sums = np.add.reduceat(np.where(known, amount, 0), firsts)
         return np.where(np.logical_or.reduceat(known, firsts), sums, np.nan)
-    return np.append(amount, np.nan)[_deciding_events(log)]
+    return np.asarray(np.append(amount, np.nan)[_deciding_events(log)])
 
 
 @per_log
 def case_currencies(log: EventLog) -> pl.Series:
     """The currency of each case's amount; empty text where none is named."""
+    if log.fixed_amounts is not None:
+        return log.fixed_amounts["currency"]
     if log.roles.currency is None:
         return pl.repeat("", log.n_cases, eager=True).alias("currency")
     return _event_currencies(log).extend_constant("", 1).gather(_deciding_events(log))
@@ -50,7 +53,19 @@ def amount_totals(log: EventLog, cases: Mask | None = None) -> dict[str, float]:
     table = pl.DataFrame({"currency": case_currencies(log), "amount": case_amounts(log)})
     chosen = table if cases is None else table.filter(pl.Series(cases))
     groups = chosen.drop_nans("amount").partition_by("currency", as_dict=True)
-    return {name: math.fsum(group["amount"].to_list()) for (name,), group in sorted(groups.items())}
+    return {name: exact_sum(group["amount"]) for (name,), group in sorted(groups.items())}
+
+
+def with_amounts_fixed(log: EventLog) -> EventLog:
+    """The log, with case amounts that stay as they are when events are cut out."""
+    amounts = pl.Series(case_amounts(log), nan_to_null=True)
+    fixed = pl.DataFrame({"amount": amounts, "currency": case_currencies(log)})
+    return replace(log, fixed_amounts=fixed)
+
+
+def exact_sum(amounts: pl.Series) -> float:
+    # NumPy's pairwise sum is off by far less than a cent, and rounding hides that noise.
+    return round(float(amounts.fill_null(0).to_numpy().sum()), 4)
 
 
 def totals_in_words(totals: dict[str, float]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .conditions.filtering import Filters, apply_filters
 from .log import EventLog
 from .progress import Progress, unwatched
 from .reading.settings import ReadSettings
@@ -16,9 +17,11 @@ class Analysis:
     source: str  # the SHA-256 of what was read
     case_table: str | None = None  # and of the case table joined to it
     mapping: ReadSettings
+    scope: Filters = ()
     method: str = DEFAULT_METHOD
     seed: int = DEFAULT_SEED
 
     def rank(self, log: EventLog, *, progress: Progress = unwatched) -> Ranking:
         """`log` is the source, read with the mapping."""
-        return rank_cases(log, method=self.method, seed=self.seed, progress=progress)
+        scope = apply_filters(log, self.scope).log
+        return rank_cases(scope, method=self.method, seed=self.seed, progress=progress)

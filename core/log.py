@@ -16,6 +16,8 @@ from .roles import Roles
 if TYPE_CHECKING:
     import pandas as pd
 
+    from .conditions.condition import Condition
+
 NOBODY = -1
 
 EVENT_SCHEMA: Mapping[str, pl.DataType] = {
@@ -55,6 +57,8 @@ class EventLog:
     activities: tuple[str, ...]  # sorted, and each occurs
     resources: tuple[str, ...]  # sorted, and each occurs
     roles: Roles
+    # `amount` and `currency` of each case, once steps that carried them may have been cut out.
+    fixed_amounts: pl.DataFrame | None = None
     memo: dict[str, Any] = field(default_factory=dict, init=False)  # see `core.memo`
 
     def __repr__(self) -> str:
@@ -78,7 +82,9 @@ class EventLog:
 
     @property
     def has_amounts(self) -> bool:
-        return self.events["amount"].null_count() < self.n_events
+        return (self.events if self.fixed_amounts is None else self.fixed_amounts)[
+            "amount"
+        ].count() > 0
 
     @cached_property
     def case(self) -> Ints:
@@ -178,6 +184,12 @@ class EventLog:
             raise not_found("activity", name, self.activities)
         return self.activities.index(name)
 
+    def where(self, *filters: "Condition") -> "EventLog":
+        """The log after these filters, in turn. Raises InputError if they leave no case."""
+        from .conditions.filtering import in_scope  # conditions themselves need this module
+
+        return in_scope(self, filters).log
+
     def keep_cases(self, keep: Mask) -> "EventLog":
         """The log with only the marked cases."""
         return self.keep_events(np.repeat(keep, self.case_lengths))
@@ -197,6 +209,7 @@ class EventLog:
             ),
             attributes=self.attributes.filter(kept) if self.attributes.width else self.attributes,
             case_ids=self.case_ids.gather(cases),
+            fixed_amounts=None if self.fixed_amounts is None else self.fixed_amounts[cases],
             activities=tuple(self.activities[code] for code in activities.tolist()),
             resources=tuple(self.resources[code] for code in resources.tolist()),
         )

@@ -1,11 +1,13 @@
 """The period that a log covers."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Mask
-from .log import EventLog
+from .log import EventLog, local_clock
 from .memo import per_log
 
+Days = NDArray[np.datetime64]
 DAY = 86_400_000_000  # in the microseconds of `EventLog.time`
 
 
@@ -23,3 +25,14 @@ def is_far_off(log: EventLog) -> Mask:
     margin = max(366 * DAY, high - low)
     low, high = min(low, high) - margin, max(low, high) + margin
     return np.asarray((log.time < low) | (log.time > high) | (log.start < low) | (log.start > high))
+
+
+@per_log
+def case_days(log: EventLog) -> tuple[Days, Days]:
+    """The first and the last day of each case, on the local clock; NaT where it has no times."""
+    clocks = log.events.select(local_clock(), local_clock("start"))
+    time, start = (clock.dt.date().to_numpy() for clock in clocks)
+    firsts = log.bounds[:-1]
+    return np.fmin.reduceat(np.fmin(time, start), firsts), np.fmax.reduceat(
+        np.fmax(time, start), firsts
+    )

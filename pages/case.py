@@ -1,16 +1,18 @@
 """Case: all that the log says about one case, set against the others."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.errors import InputError
 from core.formatting import quoted
 from core.scoring.ranking import Ranking
-from core.workspace.store import StoredLog
 from pages.widgets.case_finder import offer_matches, offer_top, search_box, step_buttons
 from pages.widgets.case_header import show_header
 from pages.widgets.case_view import show_case
+from pages.widgets.filters.bar import require_view
+from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_ranking
-from pages.widgets.session import require_log
 from pages.widgets.text import plain
 
 
@@ -18,32 +20,37 @@ def show() -> None:
     top = st.container(horizontal=True, vertical_alignment="center")
     title = top.empty()
     title.title("Case", anchor=False)
-    stored = require_log()
-    log, ranking = stored.log, _ranking(stored)
+    opened = require_view()
+    selection, ranking = opened.selection, _ranking(opened)
 
     case_id = st.query_params.get("case", "")
+    log = selection.scope
+    if log.case_ids.index_of(case_id) is None and case_id in selection.whole.case_ids:
+        st.info("This case is outside the scope, so it has no score.")
+        log, ranking = selection.whole, None
     index = log.case_ids.index_of(case_id)
+    order = ranking.order[selection.in_view[ranking.order]] if ranking else selection.viewed.cases
     with top:
-        wanted = search_box(log)
+        wanted = search_box(selection.whole)
         if ranking and index is not None:
-            step_buttons(ranking, index)
+            step_buttons(ranking, order, index)
 
     if wanted:
-        offer_matches(log, ranking, wanted)
+        offer_matches(selection.whole, None if selection.scope_filters else ranking, wanted)
     elif index is None:
         if case_id:
             st.warning(plain(f"There is no case {quoted(case_id)} in this log."))
-        offer_top(log, ranking)
+        offer_top(log, ranking, order)
     else:
         title.title(plain(f"Case {case_id}"), anchor=False)
         show_header(log, index, ranking)
-        show_case(stored, index)
+        show_case(replace(opened.stored, log=log), index)
 
 
-def _ranking(stored: StoredLog) -> Ranking | None:
+def _ranking(opened: Opened) -> Ranking | None:
     """A log that cannot be ranked still has cases to look at."""
     try:
-        return current_ranking(stored)
+        return current_ranking(opened)
     except InputError as error:
         st.info(plain(str(error)))
         return None

@@ -8,24 +8,24 @@ from core.drawing.boundary_chart import boundary_chart
 from core.maps import MAP_FORMATS, ProcessMap
 from pages.widgets.chart import chart
 from pages.widgets.download import download
+from pages.widgets.filters.bar import require_view
 from pages.widgets.graph import show_map
 from pages.widgets.map_controls import choose_detail, choose_graph, choose_measure
 from pages.widgets.map_tables import show_tables
-from pages.widgets.session import require_log
 
 
 def show() -> None:
     st.title("Process map")
-    stored = require_log()
+    opened = require_view()
 
     toolbar = st.container(horizontal=True, vertical_alignment="bottom")
     with toolbar:
-        graph, thresholds = choose_graph(stored.log)
-        measure = choose_measure(stored.log)
+        graph, thresholds = choose_graph(opened.log)
+        measure = choose_measure(opened.log)
         across = st.toggle("Left to right")
     picture, beside = st.columns([3, 1], gap="medium")
     with picture:
-        process_map = choose_detail(ProcessMap(graph, measure, across=across), log_id=stored.id)
+        process_map = choose_detail(ProcessMap(graph, measure, across=across), log_id=opened.key)
         view = process_map.view
         show_map(view, key="process map", measure=measure, across=across, height=560)
     with beside:
@@ -34,7 +34,7 @@ def show() -> None:
         st.subheader("Cases end with", anchor=False)
         chart(boundary_chart(graph.end_activities), key="end activities")
 
-    inputs = (stored.id, thresholds, measure, across, view.activities.height, view.edges.height)
+    inputs = (opened.key, thresholds, measure, across, view.activities.height, view.edges.height)
     with toolbar:
         st.space("stretch")
         with st.popover("Download", icon=":material/download:"):
@@ -43,4 +43,4 @@ def show() -> None:
                 label += ", with every path" if file_format == "json" else ", as shown"
                 make = partial(process_map.content, file_format)
                 download(label, make, f"process-map.{file_format}", inputs=inputs)
-    show_tables(stored.log, view, thresholds=thresholds, inputs=inputs)
+    show_tables(opened.log, view, thresholds=thresholds, inputs=inputs)

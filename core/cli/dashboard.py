@@ -7,8 +7,10 @@ from typing import Annotated
 
 import typer
 
+from ..conditions.filtering import in_scope
 from ..errors import InputError
 from ..server.launch import ADDRESS, serve
+from ..workspace.filter_sets import store_filters
 from ..workspace.store import Workspace
 from . import COMMANDS
 from .options import Request, announce, takes_request, terminal_progress
@@ -25,7 +27,7 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
 ) -> None:
     workspace = Workspace.default()
-    log_id = None
+    address = {}
     if request.paths:
         _catch_mistyped_command(request.paths[0])
         with terminal_progress() as progress:
@@ -33,12 +35,15 @@ def command(
                 request.paths, request.settings, cases=request.cases, progress=progress
             )
         announce(stored.log, stored.report)
-        log_id = stored.id
+        in_scope(stored.log, request.filters)
+        address["log"] = stored.id
+        if scope := store_filters(workspace, stored.id, request.filters):
+            address["scope"] = scope
         del stored  # the server opens its own copy
     free = next(filter(_is_free, [port] if port else _USUAL_PORTS), None)
     if free is None:
         raise InputError(f"Port {port or _USUAL_PORTS[0]} is in use. Choose another with --port.")
-    serve(free, log_id=log_id, open_browser=browser)
+    serve(free, address=address, open_browser=browser)
 
 
 def _catch_mistyped_command(path: Path) -> None:

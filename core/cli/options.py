@@ -12,12 +12,14 @@ import typer
 from rich.console import Console
 
 from ..amounts import varying_amount_notice
-from ..errors import InputError
+from ..conditions.filtering import Filters, in_scope
+from ..conditions.vocabulary import load_filters
 from ..log import EventLog
 from ..progress import Progress
 from ..reading.importer import import_log
 from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
+from ..settings_files import read_settings_file
 from . import output
 
 _ONE, _MANY = str | None, list[str] | None
@@ -53,6 +55,7 @@ _SETTINGS: dict[str, tuple[str, Any, str, str]] = {
 _FILES = {
     "cases": "A table with one row a case, to join.",
     "mapping": "Settings saved from the Load page. Options override them.",
+    "filters": "A TOML file of filters. Only what they leave is used.",
 }
 
 
@@ -63,6 +66,7 @@ class Request:
     paths: list[Path]
     settings: ReadSettings
     cases: Path | None
+    filters: Filters
 
 
 def takes_request(command: Callable[..., None]) -> Callable[..., None]:
@@ -96,25 +100,16 @@ def announce(log: EventLog, report: ImportReport) -> None:
         output.notice(text)
 
 
-def read_small_file(path: Path) -> bytes:
-    """The content of a settings file."""
-    try:
-        with path.open("rb") as file:
-            content = file.read((1 << 20) + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    if len(content) > 1 << 20:
-        raise InputError(f"{path} is larger than the limit of 1 MB for a settings file.")
-    return content
-
-
 def _read(request: Request) -> tuple[EventLog, ImportReport]:
     with terminal_progress() as progress:
         log, report = import_log(
             request.paths, request.settings, cases=request.cases, progress=progress
         )
     announce(log, report)
-    return log, report
+    scope = in_scope(log, request.filters)
+    for condition, left in zip(request.filters, scope.remainders, strict=True):
+        output.notice(f"Filter: {condition}. Left: {left}.")
+    return scope.log, report
 
 
 def _with_shared_options(
@@ -122,12 +117,14 @@ def _with_shared_options(
 ) -> Callable[..., None]:
     @wraps(command)
     def run(**given: Any) -> None:
-        paths, cases, mapping = given.pop("log") or [], given.pop("cases"), given.pop("mapping")
-        saved = ReadSettings.from_toml(read_small_file(mapping)).to_dict() if mapping else {}
+        paths = given.pop("log") or []
+        cases, mapping, filters = (given.pop(name) for name in _FILES)
+        saved = ReadSettings.from_toml(read_settings_file(mapping)).to_dict() if mapping else {}
         chosen = {name: given.pop(name) for name in _SETTINGS}
         chosen = {name: value for name, value in chosen.items() if value not in (None, False)}
-        output.inputs.update(path.resolve() for path in (*paths, cases, mapping) if path)
-        call(Request(paths, ReadSettings.from_dict(saved | chosen), cases), **given)
+        output.inputs.update(path.resolve() for path in (*paths, cases, mapping, filters) if path)
+        settings = ReadSettings.from_dict(saved | chosen)
+        call(Request(paths, settings, cases, load_filters(filters) if filters else ()), **given)
 
     own = list(inspect.signature(command, eval_str=True).parameters.values())[skipped:]
     keyword = inspect.Parameter.KEYWORD_ONLY

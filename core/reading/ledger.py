@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..amounts import exact_sum
 from ..errors import InputError
 from ..formatting import quoted
 from ..naming import unused_name
@@ -50,15 +51,10 @@ def all_unreadable(parts: list[pl.DataFrame]) -> pl.DataFrame:
 
 def sums_by_currency(amounts: pl.Series, currencies: pl.Series | None) -> dict[str, float]:
     if currencies is None:
-        return {"": _sum(amounts)} if amounts.count() else {}
+        return {"": exact_sum(amounts)} if amounts.count() else {}
     names = currencies.cast(pl.String).str.to_uppercase().fill_null("")
     groups = pl.DataFrame({"currency": names, "amount": amounts}).drop_nulls().group_by("currency")
-    return dict(sorted((str(name), _sum(rows["amount"])) for (name,), rows in groups))
-
-
-def _sum(amounts: pl.Series) -> float:
-    # Pairwise summation is off by far less than a cent, and rounding hides that noise.
-    return round(float(amounts.fill_null(0).to_numpy().sum()), 4)
+    return dict(sorted((str(name), exact_sum(rows["amount"])) for (name,), rows in groups))
 
 
 def _places(table: Table) -> dict[str, pl.Series]:

@@ -1,6 +1,5 @@
 """How to read a file: the column mapping, and what the file cannot settle."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal, get_args
@@ -10,6 +9,7 @@ import tomli_w
 from ..errors import InputError, not_found
 from ..formatting import listed, quoted
 from ..roles import CaseAmount, Lifecycle
+from ..settings_files import parse_toml
 
 Decimal = Literal[".", ","]
 
@@ -88,12 +88,7 @@ class ReadSettings:
 
     @classmethod
     def from_toml(cls, content: bytes) -> "ReadSettings":
-        try:
-            return cls.from_dict(tomllib.loads(content.decode("utf-8-sig")))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(
-                f"The mapping is not valid TOML ({error}). Save it again from the Load page."
-            ) from error
+        return cls.from_dict(parse_toml(content, "The mapping"))
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.to_dict())

@@ -7,19 +7,19 @@ import time
 import webbrowser
 from pathlib import Path
 from threading import Thread
+from urllib.parse import urlencode
 
 ADDRESS = "127.0.0.1"
-OPENING_LOG = "CASETRAIL_OPENING_LOG"  # the log that a visitor gets who names none
+OPENING_ADDRESS = "CASETRAIL_OPENING_ADDRESS"  # the query for a visitor who names no log
 _APP = Path(__file__).parents[2] / "app.py"
 
 
-def serve(port: int, *, log_id: str | None, open_browser: bool) -> None:
+def serve(port: int, *, address: dict[str, str], open_browser: bool) -> None:
     """Runs until it is interrupted."""
     from streamlit.web.cli import main as streamlit
 
-    if log_id:
-        os.environ[OPENING_LOG] = log_id
-    url = f"http://{ADDRESS}:{port}/" + (f"?log={log_id}" if log_id else "")
+    query = os.environ[OPENING_ADDRESS] = urlencode(address)
+    url = f"http://{ADDRESS}:{port}/?{query}".rstrip("?")
     Thread(target=_announce_when_up, args=(port, url, open_browser), daemon=True).start()
     # As flags, these win over any Streamlit settings that the user has for other programs.
     options = {

@@ -35,17 +35,18 @@ def search_box(log: EventLog) -> str:
     return text.strip()
 
 
-def step_buttons(ranking: Ranking, index: int) -> None:
-    place = int(ranking.ranks[index]) - 1
-    for label, icon, to in (("Previous", "left", place - 1), ("Next", "right", place + 1)):
-        exists = 0 <= to < len(ranking.order)
+def step_buttons(ranking: Ranking, order: Ints, index: int) -> None:
+    """Steps along `order`, the ranked cases in view. The case itself need not be among them."""
+    before, after = np.searchsorted(ranking.ranks[order], ranking.ranks[index] + np.arange(2))
+    for label, icon, to in (("Previous", "left", before - 1), ("Next", "right", after)):
+        exists = 0 <= to < len(order)
         st.button(
             label,
             icon=f":material/chevron_{icon}:",
-            icon_position="left" if to < place else "right",
+            icon_position="left" if icon == "left" else "right",
             disabled=not exists,
             on_click=_open,
-            args=(ranking.log.case_ids[int(ranking.order[to]) if exists else index],),
+            args=(ranking.log.case_ids[int(order[to]) if exists else index],),
         )
 
 
@@ -61,9 +62,9 @@ def offer_matches(log: EventLog, ranking: Ranking | None, text: str) -> None:
     _offer(log, ranking, found[np.argsort(ranking.ranks[found])] if ranking else found)
 
 
-def offer_top(log: EventLog, ranking: Ranking | None) -> None:
+def offer_top(log: EventLog, ranking: Ranking | None, order: Ints) -> None:
     st.markdown(f"Search by id, or open one of the {'top-ranked' if ranking else 'first'} cases.")
-    _offer(log, ranking, ranking.order if ranking else np.arange(log.n_cases))
+    _offer(log, ranking, order)
 
 
 def _offer(log: EventLog, ranking: Ranking | None, cases: Ints) -> None:

@@ -27,7 +27,7 @@ def download(
         label,
         data=make,
         file_name=f"{name.stem}-{digest}{name.suffix}",
-        key=f"download {file_name}",
+        key=f"download {file_name} {digest}",
         on_click="ignore",
         icon=":material/download:",
         help=help or None,

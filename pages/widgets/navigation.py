@@ -4,22 +4,28 @@ import os
 from collections.abc import Callable
 from importlib import import_module
 from typing import NoReturn
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from core.errors import InputError
-from core.server.launch import OPENING_LOG
+from core.server.launch import OPENING_ADDRESS
 from pages.widgets.text import plain
 
 # Section -> module in `pages` -> title and icon. The module's name is also its address.
 _SECTIONS = {
     "": {"load": ("Load", "upload_file")},
-    "Explore": {"map": ("Process map", "account_tree")},
+    "Explore": {
+        "map": ("Process map", "account_tree"),
+        "variants": ("Variants", "alt_route"),
+        "compare": ("Compare", "compare_arrows"),
+        "behaviour": ("Behaviour", "groups"),
+    },
     "Rank": {"ranking": ("Ranking", "format_list_numbered")},
     "Review": {"case": ("Case", "search")},
 }
 _PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
-_KEPT_IN_ADDRESS = ("log", "method")
+_KEPT_IN_ADDRESS = ("log", "scope", "view", "method")
 
 
 def run_current_page() -> None:
@@ -61,7 +67,8 @@ def _kept() -> dict[str, str]:
 def _keep_address() -> None:
     # The menu drops the query string, so the session puts it back.
     source = st.query_params.to_dict()
-    st.session_state.setdefault("address log", os.environ.get(OPENING_LOG))
+    for name, opening in parse_qsl(os.environ.get(OPENING_ADDRESS, "")):
+        st.session_state.setdefault(f"address {name}", opening)
     if "log" not in source:
         source = {name: st.session_state.get(f"address {name}", "") for name in _KEPT_IN_ADDRESS}
     for name in _KEPT_IN_ADDRESS:

@@ -5,32 +5,34 @@ import streamlit as st
 from core.analysis import Analysis
 from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
 from core.scoring.ranking import Ranking
-from core.workspace.store import StoredLog
+from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import set_address
 from pages.widgets.progress import progress_bar
 
 
-def current_analysis(stored: StoredLog) -> Analysis:
+def current_analysis(opened: Opened) -> Analysis:
     """With the default method, where the address names none that suits this log."""
-    method = st.query_params.get("method", "")
+    stored, method = opened.stored, st.query_params.get("method", "")
     return Analysis(
         source=stored.sha256,
         case_table=stored.case_file.sha256 if stored.case_file else None,
         mapping=stored.settings,
+        scope=opened.selection.scope_filters,
         method=method if method in methods_for(stored.log) else DEFAULT_METHOD,
     )
 
 
-def current_ranking(stored: StoredLog) -> Ranking:
+def current_ranking(opened: Opened) -> Ranking:
+    """Of the cases in scope."""
     with progress_bar() as progress:
-        return current_analysis(stored).rank(stored.log, progress=progress)
+        return current_analysis(opened).rank(opened.stored.log, progress=progress)
 
 
-def choose_method(stored: StoredLog) -> None:
+def choose_method(opened: Opened) -> None:
     """A switch between the methods that suit the log, if there are several."""
-    methods = methods_for(stored.log)
+    methods = methods_for(opened.stored.log)
     if len(methods) > 1:
-        st.session_state["ranking method"] = current_analysis(stored).method
+        st.session_state["ranking method"] = current_analysis(opened).method
         st.segmented_control(
             "Method",
             methods,

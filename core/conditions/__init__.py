@@ -1,0 +1,1 @@
+"""Predicates on cases. A filter keeps the cases that meet one."""

@@ -1,0 +1,84 @@
+"""Filters in a stack: each works on what the one before it left."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..amounts import amount_totals
+from ..arrays import Ints
+from ..errors import InputError
+from ..formatting import counted, listed, percent
+from ..log import EventLog
+from ..memo import per_log
+from .condition import Condition
+
+Filters = tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What is left after a filter, and its share of what there was before the first."""
+
+    cases: int
+    case_share: float
+    amount_shares: dict[str, float]  # by currency
+
+    def __str__(self) -> str:
+        amounts = [
+            f"{percent(share)} of {name or 'amount'}" for name, share in self.amount_shares.items()
+        ]
+        shares = [f"{percent(self.case_share)} of cases", *amounts]
+        return f"{counted(self.cases, 'case')}: {listed(shares, most=3)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Filtered:
+    log: EventLog  # may have no cases
+    cases: Ints  # where each of its cases is in the log that was filtered
+    remainders: tuple[Remainder, ...]  # one a filter
+
+
+def check_filters(log: EventLog, filters: Filters) -> None:
+    for number, condition in enumerate(filters, start=1):
+        try:
+            condition.check(log)
+        except InputError as error:
+            raise InputError(f"Filter {number} ({condition.kind}): {error}") from error
+
+
+@per_log
+def apply_filters(log: EventLog, filters: Filters) -> Filtered:
+    """Call `check_filters` first on filters that a user typed."""
+    if not filters:
+        return Filtered(log, np.arange(log.n_cases), ())
+    before = apply_filters(log, filters[:-1])
+    left, cases = before.log, before.cases
+    if left.n_cases:
+        keep = filters[-1].cases(left)
+        left, cases = filters[-1].apply(left, keep), cases[keep]
+    is_left = np.zeros(log.n_cases, dtype=bool)
+    is_left[cases] = True
+    totals = amount_totals(log, is_left)
+    shares = {
+        name: totals.get(name, 0) / whole for name, whole in _totals(log).items() if whole > 0
+    }
+    remainder = Remainder(len(cases), len(cases) / max(1, log.n_cases), shares)
+    return Filtered(left, cases, (*before.remainders, remainder))
+
+
+def in_scope(log: EventLog, filters: Filters) -> Filtered:
+    """Checks the filters and applies them. Raises, naming the filter, if nothing is left."""
+    check_filters(log, filters)
+    filtered = apply_filters(log, filters)
+    for number, left in enumerate(filtered.remainders):
+        if not left.cases:
+            raise InputError(
+                f"No case is left after filter {number + 1} ({filters[number]}). "
+                "Remove it or widen it."
+            )
+    return filtered
+
+
+@per_log
+def _totals(log: EventLog) -> dict[str, float]:
+    return amount_totals(log)

@@ -1,0 +1,83 @@
+"""Conditions on a case's route as a whole."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Mask
+from ..formatting import listed, quoted
+from ..log import EventLog
+from ..memo import per_log
+from ..mining.variants import find_variants
+from .condition import Condition, cases_with, events_of, within
+from .values import Names, check_range, range_in_words
+
+_MOST_ADDED_ENDS = 20
+
+
+@dataclass(frozen=True)
+class VariantFrequency(Condition):
+    """By how many cases, among those that earlier filters left, take exactly the same route."""
+
+    kind = "variant_frequency"
+    min_cases: int | None = None
+    max_cases: int | None = None
+
+    def validate(self) -> None:
+        check_range(self.min_cases, self.max_cases, "min_cases and max_cases")
+
+    def check(self, log: EventLog) -> None:
+        """Every log has variants."""
+
+    def matches(self, log: EventLog) -> Mask:
+        variants = find_variants(log)
+        return within(variants.n_cases, self.min_cases, self.max_cases)[variants.of_case]
+
+    def words(self) -> str:
+        cases = range_in_words(self.min_cases, self.max_cases, "{:,}".format)
+        noun = "case" if (self.max_cases or self.min_cases) == 1 else "cases"
+        return f"its variant has {cases} {noun}"
+
+
+@dataclass(frozen=True)
+class Incomplete(Condition):
+    """The case has none of the steps that close a case. Without `ends`, see `usual_ends`."""
+
+    kind = "incomplete"
+    ends: Names | None = None
+
+    def check(self, log: EventLog) -> None:
+        for activity in self.ends or ():
+            log.activity_code(activity)
+
+    def matches(self, log: EventLog) -> Mask:
+        closes = events_of(log, *(self.ends or usual_ends(log)))
+        return ~cases_with(log, closes & ~log.events["unfinished"].to_numpy())
+
+    def words(self) -> str:
+        ends = listed(map(quoted, self.ends or ()), "or", most=2) or "a usual end"
+        return f"is incomplete: never reaches {ends}"
+
+
+@per_log
+def usual_ends(log: EventLog) -> tuple[str, ...]:
+    """The activities that close a case, judged by the half of the cases that began first.
+
+    Those have had the most time to finish. An activity closes a case if at least half of those
+    that reach it stop there. While more than a tenth of them are left over, so does the activity
+    that most of the rest stop at.
+    """
+    early = np.ones(log.n_cases, dtype=bool)
+    if log.has_times:
+        early = log.case_starts <= np.nanmedian(log.case_starts)
+    size, events = len(log.activities), early[log.case]
+    lasts = log.activity[log.bounds[1:] - 1]
+    reached = np.unique(log.case[events].astype(np.int64) * size + log.activity[events]) % size
+    stops = np.bincount(lasts[early], minlength=size)
+    closes = (stops > 0) & (stops * 2 >= np.bincount(reached, minlength=size))
+    for _ in range(_MOST_ADDED_ENDS):
+        left = early & ~cases_with(log, closes[log.activity])
+        if left.sum() * 10 <= early.sum():
+            break
+        closes[np.bincount(lasts[left]).argmax()] = True
+    return tuple(log.activities[code] for code in np.flatnonzero(closes))

@@ -1,0 +1,87 @@
+"""Conditions as TOML tables."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args, get_type_hints
+
+import tomli_w
+
+from ..errors import InputError, not_found
+from ..settings_files import parse_toml, read_settings_file
+from .activities import EndsWith, HasActivity, KeepActivities, LacksActivity, Rework, StartsWith
+from .attributes import AttributeRange, AttributeValue
+from .condition import Condition
+from .follows import Follows
+from .routes import Incomplete, VariantFrequency
+from .timing import Duration, Period
+from .values import Seconds, seconds_as_text
+
+MAX_FILTERS = 100
+KINDS: dict[str, type[Condition]] = {
+    kind.kind: kind
+    for kind in (
+        *(Period, AttributeValue, AttributeRange, HasActivity, LacksActivity, KeepActivities),
+        *(StartsWith, EndsWith, Follows, Duration, Rework, VariantFrequency, Incomplete),
+    )
+}
+
+
+def load_filters(path: str | PathLike[str]) -> tuple[Condition, ...]:
+    """The `[[filter]]` tables of a TOML file."""
+    return parse_filters(read_settings_file(Path(path)))
+
+
+def save_filters(filters: Iterable[Condition], path: str | PathLike[str]) -> None:
+    Path(path).write_text(filters_as_toml(filters), encoding="utf-8")
+
+
+def parse_filters(content: bytes) -> tuple[Condition, ...]:
+    document = parse_toml(content, "The filter file")
+    tables = document.get("filter")
+    unknown = document.keys() - {"filter", "rule"}
+    if unknown or not tables or not isinstance(tables, list):
+        found = f", not {min(unknown)}" if unknown else ""
+        raise InputError(f"The filter file needs a [[filter]] table for each filter{found}.")
+    if len(tables) > MAX_FILTERS:
+        raise InputError(f"The file has more than the limit of {MAX_FILTERS} filters.")
+    filters = []
+    for number, table in enumerate(tables, start=1):
+        try:
+            filters.append(condition_from(table))
+        except InputError as error:
+            raise InputError(f"Filter {number}: {error}") from error
+    return tuple(filters)
+
+
+def filters_as_toml(filters: Iterable[Condition]) -> str:
+    return "\n".join(f"[[filter]]\n{tomli_w.dumps(table_of(one))}" for one in filters)
+
+
+def condition_from(table: object) -> Condition:
+    if not isinstance(table, Mapping) or "kind" not in table:
+        raise InputError('It needs a kind, such as kind = "has_activity".')
+    values = {key.lower(): value for key, value in table.items()}
+    name = str(values.pop("kind")).strip().lower()
+    if name not in KINDS:
+        raise not_found("kind", name, KINDS)
+    own = fields(KINDS[name])
+    if "activity" in values and [f.name for f in own[1:]] == ["activities"]:
+        values["activities"] = values.pop("activity")
+    for key in values.keys() - {field.name for field in own}:
+        raise not_found(f"setting of {name}", key, [field.name for field in own])
+    for field in own:
+        if field.default is MISSING and field.name not in values:
+            raise InputError(f"{name} needs a value for {field.name}.")
+    return KINDS[name](**values)
+
+
+def table_of(condition: Condition) -> dict[str, Any]:
+    hints = get_type_hints(type(condition), include_extras=True)
+    table: dict[str, Any] = {"kind": condition.kind}
+    for field in sorted(fields(condition), key=lambda field: field.name == "exclude"):
+        if (value := getattr(condition, field.name)) != field.default:
+            is_time = Seconds in get_args(hints[field.name])
+            table[field.name] = seconds_as_text(value) if is_time else value
+    return table

@@ -1,0 +1,1 @@
+"""Filters, as every page shows and edits them."""
