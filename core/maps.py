@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 
+from .drawing.diagram import Diagram
 from .drawing.layout import PictureFormat
 from .drawing.map_labels import Measure
-from .drawing.process_map import map_picture
+from .drawing.process_map import draw_map
 from .errors import InputError, not_found
 from .formatting import quoted
 from .log import EventLog
@@ -49,6 +50,10 @@ class ProcessMap:
         return simplify(self.graph, activities=self.shown_activities, paths=self.shown_paths)
 
     @property
+    def diagram(self) -> Diagram:
+        return draw_map(self.view, measure=self.measure, across=self.across)
+
+    @property
     def edges(self) -> "pd.DataFrame":
         """One row a path: `source`, `target`, `count`, `cases`, and waits in seconds."""
         return self.graph.edges.to_pandas()
@@ -60,7 +65,7 @@ class ProcessMap:
 
     def content(self, file_format: MapFormat) -> bytes:
         if file_format != "json":
-            return map_picture(self.view, file_format, measure=self.measure, across=self.across)
+            return self.diagram.picture(file_format)
         tables = {
             "cases": self.graph.n_cases,
             "activities": self.graph.activities.to_dicts(),

@@ -9,7 +9,7 @@ from core.maps import MAP_FORMATS, ProcessMap
 from pages.widgets.chart import chart
 from pages.widgets.download import download
 from pages.widgets.filters.bar import require_view
-from pages.widgets.graph import show_map
+from pages.widgets.graph import show_diagram
 from pages.widgets.map_controls import choose_detail, choose_graph, choose_measure
 from pages.widgets.map_tables import show_tables
 
@@ -27,7 +27,7 @@ def show() -> None:
     with picture:
         process_map = choose_detail(ProcessMap(graph, measure, across=across), log_id=opened.key)
         view = process_map.view
-        show_map(view, key="process map", measure=measure, across=across, height=560)
+        show_diagram(process_map.diagram, key="process map", height=560)
     with beside:
         st.subheader("Cases start with", anchor=False)
         chart(boundary_chart(graph.start_activities), key="start activities")

@@ -3,7 +3,8 @@
 from enum import StrEnum
 from typing import Any
 
-from ..formatting import counted, duration, percent
+from ..formatting import counted, duration, percent, shortened
+from ..mining.graph import Link, Marker, Node
 
 Row = dict[str, Any]  # of `ProcessGraph.activities` or `ProcessGraph.edges`
 
@@ -24,6 +25,12 @@ class Measure(StrEnum):
     def of(self, row: Row) -> float | None:
         value: float | None = row[f"{self}_{_time_kind(row)}" if self.is_time else self]
         return value
+
+
+def heading(subject: Node | Link) -> str:
+    if isinstance(subject, tuple):
+        return " → ".join(map(heading, subject))
+    return subject.value if isinstance(subject, Marker) else shortened(subject, 200)
 
 
 def figure(row: Row, measure: Measure, n_cases: int) -> str:

@@ -5,12 +5,13 @@ import streamlit as st
 from streamlit.column_config import Column, NumberColumn
 
 from core.drawing.map_labels import Measure
+from core.drawing.process_map import draw_map
 from core.formatting import counted, duration, percent
 from core.log import EventLog
 from core.mining.case import case_paths, case_performers, one_case
 from core.mining.dfg import directly_follows
 from core.mining.simplify import simplify
-from pages.widgets.graph import show_map
+from pages.widgets.graph import show_diagram
 from pages.widgets.paging import page_of
 
 _ROWS_A_PAGE = 500
@@ -24,7 +25,9 @@ def show_route(log: EventLog, index: int) -> None:
     picture, beside = st.columns([3, 5], gap="medium")
     with picture:
         measure = Measure.MEDIAN if case.has_times else Measure.COUNT
-        show_map(simplify(directly_follows(case)), key="case map", measure=measure, height=560)
+        show_diagram(
+            draw_map(simplify(directly_follows(case)), measure=measure), key="case map", height=560
+        )
     with beside:
         st.caption(
             "Read a row as: this step was directly followed by that one, so many times. "

@@ -1,39 +1,25 @@
-"""A process map that can be panned and zoomed."""
+"""A diagram that can be panned and zoomed."""
 
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
+from core.drawing.diagram import Diagram
 from core.drawing.layout import render
-from core.drawing.map_labels import Measure
-from core.drawing.process_map import draw_map
 from core.errors import InputError
-from core.mining.simplify import MapView
 from pages.widgets.text import plain
 
 _ASSETS = Path(__file__).parents[2] / "assets"
 
 
-def show_map(
-    view: MapView,
-    *,
-    key: str,
-    measure: Measure = Measure.COUNT,
-    across: bool = False,
-    height: int = 620,
-) -> None:
-    """Draw the map under a caption that says what it hides.
-
-    For a log's graph with waiting times on the arrows and working times in the boxes:
-
-        show_map(simplify(directly_follows(log)), key="route", measure=Measure.MEAN)
-    """
-    drawing = draw_map(view, measure=measure, across=across)
-    st.caption(plain(drawing.caption))
+def show_diagram(diagram: Diagram, *, key: str, height: int = 620) -> None:
+    """Draw the diagram under its caption."""
+    if diagram.caption:
+        st.caption(plain(diagram.caption))
     try:
         with st.spinner("Laying out the map"):
-            svg = render(drawing.dot).decode()
+            svg = render(diagram.dot()).decode()
     except InputError as error:
         st.warning(plain(str(error)))
         return
@@ -41,7 +27,7 @@ def show_map(
     viewer = st.components.v2.component(
         "graph_viewer", html=_asset("html"), css=_asset("css"), js=_asset("js")
     )
-    details = {part_id: part.lines for part_id, part in drawing.parts.items()}
+    details = {part_id: part.tooltip for part_id, part in diagram.parts.items() if part.tooltip}
     viewer(key=key, data={"svg": svg, "details": details, "height": height})
 
 

@@ -17,13 +17,11 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 def texts_by_subject(log, **settings):
     drawing = draw_map(simplify(directly_follows(log)), **settings)
-    picture = ElementTree.fromstring(render(drawing.dot))
+    picture = ElementTree.fromstring(render(drawing.dot()))
     tags = {element.tag.removeprefix(SVG) for element in picture.iter()}
     assert tags <= {"svg", "g", "title", "text", "path", "polygon", "ellipse"}
     return {
-        drawing.parts[group.get("id")].subject: [
-            text.text.strip() for text in group.iter(f"{SVG}text")
-        ]
+        drawing.parts[group.get("id")].key: [text.text.strip() for text in group.iter(f"{SVG}text")]
         for group in picture.iter(f"{SVG}g")
         if group.get("id") in drawing.parts
     }
