@@ -14,6 +14,9 @@ COMMANDS = {
     "summary": "Count a log's cases, events and variants, and account for its rows.",
     "convert": "Write a log as CSV, Parquet or XES.",
     "map": "Draw the process map, or write its edges.",
+    "variants": "List the variants, the rarest first, and say how each differs.",
+    "conform": "Check each case against a BPMN or PNML model.",
+    "discover": "Write the model that the log follows as BPMN.",
     "score": "Rank the cases, the most unusual first.",
 }
 

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 import polars as pl
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints, Mask
 from ..formatting import listed, shortened
 
 SAME, MISSING, EXTRA = range(3)
@@ -24,9 +24,9 @@ _PHRASES: dict[Kind, str] = {
     "swaps": "swaps {}",
     "early": "does {} early",
     "late": "does {} late",
-    "ties": "records {} at the same time (order unknown)",
+    "ties": "has {} (order unknown)",
 }
-_OF_TWO_STEPS = ("swaps", "ties")
+_BETWEEN_TWO_STEPS = {"swaps": "with", "ties": "at the same time as"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,30 @@ class Moves:
     activity: Ints
 
 
+class Clock:
+    """Tells whether times prove that a step moved. Both arrays have a value for each step done."""
+
+    def __init__(self, time: Floats, owed: Mask) -> None:
+        same_as_next = time[:-1] == time[1:]
+        self._time = np.append(time, np.nan)
+        self._ties = np.append(0, np.cumsum(same_as_next))
+        self._proofs = np.append(0, np.cumsum(owed[:-1] & ~same_as_next))
+
+    def leaves_open(self, found: pl.DataFrame, *, starts: Ints) -> pl.Series:
+        """The rows of `classify` that another order of tied steps would undo.
+
+        `starts` says where the steps of each row's case begin.
+        """
+        first, last = (starts + found[end].to_numpy().clip(min=0) for end in ("first", "last"))
+        # In a loop, an alignment can read several tied pairs as one step that moved far.
+        only_ties = (self._ties[last] > self._ties[first]) & (
+            self._proofs[last] == self._proofs[first]
+        )
+        return pl.Series(only_ties | (self._time[first] == self._time[last])) & (
+            found["first"] >= 0
+        )
+
+
 def in_words(deviations: Iterable[Deviation], *, most: int = 5) -> str:
     """One sentence, which names at most about `most` steps for each kind of deviation.
 
@@ -60,13 +84,12 @@ def in_words(deviations: Iterable[Deviation], *, most: int = 5) -> str:
     subjects: dict[Kind, list[str]] = {}
     for each in deviations:
         subject = shortened(each.activity)
-        if each.kind in _OF_TWO_STEPS:
-            subject += f" with {shortened(each.other)}"
+        if each.kind in _BETWEEN_TWO_STEPS:
+            subject += f" {_BETWEEN_TWO_STEPS[each.kind]} {shortened(each.other)}"
         if each.times > 1 and each.kind in ("adds", "repeats"):
             subject += f" ({each.times:,} times)"
         subjects.setdefault(each.kind, []).append(subject)
-    named = ((kind, listed(subjects[kind], most=most)) for kind in KINDS if kind in subjects)
-    return "; ".join(_PHRASES[kind].format(steps) for kind, steps in named)
+    return "; ".join(_phrase(kind, subjects[kind], most) for kind in KINDS if kind in subjects)
 
 
 def deviations_of(
@@ -80,10 +103,11 @@ def deviations_of(
     steps = [expected if done is None else done for expected, done in moves]
     names, activity = np.unique(np.array(steps, dtype=object), return_inverse=True)
     move = [MISSING if done is None else EXTRA if due is None else SAME for due, done in moves]
-    found = classify(Moves(np.zeros(len(moves), dtype=int), np.array(move, dtype=int), activity))
-    if times is not None and found.height:
-        at = np.append(np.asarray(times, dtype=float), np.nan)
-        found = with_ties(found, pl.Series(at[found["first"]] == at[found["last"]]))
+    aligned = Moves(np.zeros(len(moves), dtype=int), np.array(move, dtype=int), activity)
+    found = classify(aligned)
+    if times is not None:
+        clock = Clock(np.asarray(times, dtype=float), owed_after(aligned, found))
+        found = with_ties(found, clock.leaves_open(found, starts=np.zeros(found.height, dtype=int)))
     counts = found.group_by("kind", "activity", "other", maintain_order=True).len()
     return tuple(named(names.tolist(), *row) for row in counts.iter_rows())
 
@@ -96,9 +120,10 @@ def named(names: Sequence[str], kind: int, activity: int, other: int, times: int
 def classify(moves: Moves) -> pl.DataFrame:
     """A row for each difference: `alignment`, `kind` (in KINDS), `activity`, `other` or -1.
 
-    A step that is missing in one place and extra in another has moved. Its row has, in `first`
-    and `last`, the two steps done whose order is at issue (counted within the alignment; -1 in
-    other rows), and their activities in `due_first` and `due_last`.
+    `at` is its place among the moves. A step that is missing in one place and extra in another
+    has moved. Only its row has `due_at`, the place where it is missing; `first` and `last`, the
+    two steps whose order is at issue, counted among those done in the alignment; and their
+    activities in the expected order, `due_first` and `due_last`. Other rows have -1 there.
     """
     alignment, move, activity = moves.alignment, moves.move, moves.activity
     subject = alignment.astype(np.int64) * (activity.max(initial=0) + 1) + activity
@@ -123,7 +148,22 @@ def classify(moves: Moves) -> pl.DataFrame:
     left_out = _rows(moves, missing[before_stop], kinds[before_stop])
 
     moved = _moved(moves, due_at, done_at, same=same, done=done)
-    return pl.concat([left_out, stops, added, moved]).sort("at").drop("at")
+    return pl.concat([left_out, stops, added, moved]).sort("at")
+
+
+def owed_after(moves: Moves, found: pl.DataFrame) -> Mask:
+    """For each step done: do the steps so far differ, as a set, from those expected so far?
+
+    Only steps that both sides have count, so this is true only where the order differs.
+    """
+    moved = found.filter(pl.col("due_at") >= 0)
+    is_done, is_due = moves.move == SAME, moves.move == SAME
+    is_done[moved["at"].to_numpy()] = is_due[moved["due_at"].to_numpy()] = True
+    # Sums of random 64-bit weights are equal only if the same activities went into them.
+    size = moves.activity.max(initial=0) + 1
+    weights = np.random.default_rng(0).integers(2**64, size=size, dtype=np.uint64)
+    owed = np.cumsum(weights[moves.activity[is_done]] - weights[moves.activity[is_due]]) != 0
+    return np.append(False, owed)[np.cumsum(is_done[moves.move != MISSING])]
 
 
 def with_ties(found: pl.DataFrame, tied: pl.Series) -> pl.DataFrame:
@@ -133,6 +173,12 @@ def with_ties(found: pl.DataFrame, tied: pl.Series) -> pl.DataFrame:
         activity=pl.when(tied).then("due_first").otherwise("activity"),
         other=pl.when(tied).then("due_last").otherwise("other"),
     )
+
+
+def _phrase(kind: Kind, subjects: list[str], most: int) -> str:
+    if kind == "ties" and len(subjects) > 1:  # they prove nothing, so they must not crowd the rest
+        return "has several steps at the same time (order unknown)"
+    return _PHRASES[kind].format(listed(subjects, most=most))
 
 
 def _paired(missing: Ints, extra: Ints, subject: Ints) -> tuple[Ints, Ints]:
@@ -168,6 +214,7 @@ def _moved(moves: Moves, due_at: Ints, done_at: Ints, *, same: Ints, done: Ints)
         kind,
         activity=moves.activity[np.where(swap, last, done_at)],
         other=np.where(swap, moves.activity[first], -1),
+        due_at=due_at,
         first=np.searchsorted(done, first) - before,
         last=np.searchsorted(done, last) - before,
         due_first=moves.activity[last],
@@ -177,7 +224,7 @@ def _moved(moves: Moves, due_at: Ints, done_at: Ints, *, same: Ints, done: Ints)
 
 def _rows(moves: Moves, at: Ints, kind: Ints, **details: Ints) -> pl.DataFrame:
     absent = dict.fromkeys(
-        ("other", "first", "last", "due_first", "due_last"), np.full(len(at), -1)
+        ("other", "due_at", "first", "last", "due_first", "due_last"), np.full(len(at), -1)
     )
     columns = {"at": at, "alignment": moves.alignment[at], "kind": kind}
     return pl.DataFrame(columns | {"activity": moves.activity[at]} | absent | details).cast(

@@ -9,6 +9,9 @@ from ..arrays import Ints
 from ..log import EventLog
 from ..memo import per_log
 
+Route = tuple[str, ...]  # the activities of a variant, in order
+BETWEEN_STEPS = " → "
+
 
 @dataclass(frozen=True, eq=False)
 class Variants:

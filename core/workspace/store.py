@@ -174,13 +174,20 @@ class Workspace:
         return sorted(found, key=lambda entry: entry.stored_at, reverse=True)
 
     def delete(self, log_id: str) -> None:
-        """Remove a log from the disk, with the source files that no other log was read from."""
+        """Remove a log from the disk, with the source files that no other log was read from.
+
+        What people recorded about a source goes with its last log.
+        """
         if not self.has(log_id):
             return
         entry = self._entry(log_id)
         with staged(self.root) as folder:
             self.log_folder(log_id).rename(folder / "deleted")
         self.forget([*entry.files, *filter(None, [entry.case_file])])
+        if all(other.sha256 != entry.sha256 for other in self.entries()):
+            database = self.database_path(entry)
+            for path in database.parent.glob(f"{database.name}*"):  # with a crash's journal
+                path.unlink(missing_ok=True)
 
     def forget(self, files: Sequence[StoredFile]) -> None:
         """Remove those of these source files that no stored log was read from."""
@@ -191,6 +198,10 @@ class Workspace:
 
     def log_folder(self, log_id: str) -> Path:
         return self.root / "logs" / log_id
+
+    def database_path(self, entry: LogEntry) -> Path:
+        """Shared by every log that was read from the same source."""
+        return self.root / "databases" / f"{entry.sha256}.sqlite"
 
     def _entry(self, log_id: str) -> LogEntry:
         saved = json.loads((self.log_folder(log_id) / "entry.json").read_text())

@@ -1,0 +1,73 @@
+"""Every variant, the rarest first, with its steps and its cases."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from core.drawing.variant_steps import steps_as_html
+from core.formatting import counted
+from core.mining.variant_analysis import VariantAnalysis
+from core.workspace.marked_lists import variant_marks
+from pages.widgets.case_list import show_cases
+from pages.widgets.paging import page_of
+from pages.widgets.variants.group_list import (
+    PAGE_SIZE,
+    choose_order,
+    figures_in_words,
+    heading,
+    pick_row,
+    without_accepted,
+)
+from pages.widgets.variants.review import Review, mark_form, mark_in_words
+
+_CHARACTERS_A_LINE = 75
+
+
+def show_variants(review: Review) -> None:
+    analysis, key = review.analysis, f"variants {review.key}"
+    marks = variant_marks(analysis, review.marks)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        by_cases = {"Rarest first": analysis.rare_first, "Most cases": np.arange(len(analysis))}
+        order = choose_order(analysis.figures, by_cases, key=key)
+        accepted = [variant for variant, mark in marks.items() if mark.status == "accepted"]
+        order = without_accepted(order, accepted, key=key)
+        key = f"{key} {st.session_state[f'order {key}']}"
+        page = page_of(len(order), PAGE_SIZE, noun="variant", key=f"page {key}")
+    if not len(order):
+        st.info("Every variant is accepted. Turn off “Hide accepted” to see them.")
+        return
+    shown = order[page]
+    differences = analysis.differences(shown, most=2)
+    columns: dict[str, Sequence[object]] = {
+        "Variant": (shown + 1).tolist(),
+        "Difference": differences,
+        **figures_in_words(analysis.figures[shown]),
+        "Mark": [mark_in_words(marks.get(variant)) for variant in shown.tolist()],
+    }
+    lines = 2 if max(map(len, differences)) > _CHARACTERS_A_LINE else 1
+    row = pick_row(columns, wide="Difference", key=f"{key} {page.start}", lines=lines)
+    variant = int(shown[row])
+
+    heading(f"Variant {variant + 1} {analysis.differences(np.array([variant]))[0]}")
+    show_steps(analysis, variant, lead="Variant")
+    listing, marking = st.columns([3, 2], gap="medium")
+    with listing:
+        cases = analysis.cases(variant)
+        show_cases(analysis.log, cases, key=f"{review.key} variant {variant}", page_size=5)
+    with marking:
+        mark_form(review, analysis.route(variant))
+
+
+def show_steps(analysis: VariantAnalysis, variant: int, *, lead: str) -> None:
+    words, reference = f"{lead} {_named(analysis, variant)}", int(analysis.reference_of[variant])
+    if reference >= 0:
+        words += f", drawn against variant {_named(analysis, reference)}"
+    st.caption(f"{words}.")
+    st.html(steps_as_html(analysis.steps(variant)))
+
+
+def _named(analysis: VariantAnalysis, variant: int) -> str:
+    role = "typical, " if variant in analysis.references else ""
+    role = "common, " if variant < analysis.n_common else role
+    return f"{variant + 1} ({role}{counted(analysis.variants.n_cases[variant], 'case')})"
