@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "comparison.comparison": ("compare", "Comparison"),
     "conditions.activities": (
         *("HasActivity", "LacksActivity", "KeepActivities", "StartsWith", "EndsWith", "Rework"),
     ),
@@ -23,6 +24,9 @@ _HOMES = {
     "mining.conformance.model_file": ("read_model",),
     "mining.overview": ("summarize",),
     "mining.variant_analysis": ("explain_variants", "VariantAnalysis"),
+    "people_and_time": (
+        *("handovers", "performers_by_activity", "weekday_by_hour", "dotted_chart_points"),
+    ),
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
     "scoring.ranking": ("rank_cases", "Ranking"),

@@ -1,0 +1,1 @@
+"""Two groups of cases, and what tells them apart."""

@@ -1,0 +1,40 @@
+"""Compare: what tells two groups of cases apart."""
+
+import streamlit as st
+
+from core.comparison.comparison import Comparison
+from core.errors import InputError
+from pages.widgets.compare.charts import show_ends, show_times
+from pages.widgets.compare.choose import choose_groups
+from pages.widgets.compare.differences import show_differences
+from pages.widgets.compare.groups import comparison_key, show_group_cases, show_groups
+from pages.widgets.compare.routes import show_difference_map
+from pages.widgets.filters.bar import require_view
+from pages.widgets.text import plain
+
+_TABS = {
+    "What differs": show_differences,
+    "Difference map": show_difference_map,
+    "Starts and ends": show_ends,
+    "Durations and waits": show_times,
+    "Cases": show_group_cases,
+}
+
+
+def show() -> None:
+    st.title("Compare", anchor=False)
+    opened = require_view()
+    if opened.log.n_cases < 2:
+        st.info("A comparison needs at least two cases. Remove a filter, or load a larger log.")
+        return
+    try:
+        comparison = Comparison(opened.log, choose_groups(opened))
+    except InputError as error:
+        st.info(plain(str(error)))
+        return
+    show_groups(comparison)
+    tabs = st.tabs(list(_TABS), on_change="rerun", key="compare tab")
+    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
+        if tab.open:
+            with tab:
+                show_tab(comparison, comparison_key(opened, comparison))
