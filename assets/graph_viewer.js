@@ -1,31 +1,90 @@
-// Pan, zoom and details for an SVG that Graphviz laid out on the server.
+// Pan, zoom, details and clicks for an SVG that Graphviz laid out on the server.
 
 const READABLE = 0.85; // the scale at which a large map opens
 const SMALLEST_FIT = 0.7; // below this, labels cannot be read
 const LARGEST_FIT = 1.25;
 const OVERVIEW = 150; // pixels along its longer side
 const ZOOM_STEP = 1.3;
+const SLIP = 5; // pixels that a click may move before it is a drag
 const ARROWS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+function toSegment(at, from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const along = clamp(((at.x - from.x) * dx + (at.y - from.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+  return Math.hypot(at.x - from.x - along * dx, at.y - from.y - along * dy);
+}
+
 class Viewer {
   constructor(root) {
     this.root = root;
-    for (const name of ["canvas", "overview", "window", "details"]) {
+    for (const name of ["canvas", "overview", "window", "details", "hint"]) {
       this[name] = root.querySelector(`.${name}`);
     }
     this.listenToPointer();
     this.listenToControls();
     this.resizing = new ResizeObserver(() => (this.moved ? this.draw() : this.open()));
-    this.resizing.observe(this.canvas);
   }
 
-  show({ svg, details, height }) {
+  show({ svg, drawing, details, selectable, selected, height }, report) {
     this.root.style.height = `${height}px`;
+    this.resizing.observe(this.canvas);
     this.lines = details;
-    if (svg === this.source) return;
-    this.source = svg;
+    this.report = (part) => report({ drawing, part });
+    this.hint.textContent = selectable.length
+      ? "Click for cases. Drag to move. Ctrl+scroll zooms."
+      : "Drag to move. Ctrl+scroll zooms.";
+    const isNew = drawing !== this.drawing;
+    this.drawing = drawing;
+    if (isNew) this.load(svg);
+    for (const id of selectable) this.part(id).classList.add("selectable");
+    if (!isNew && selected === this.selected) return;
+    this.selected = selected;
+    const part = this.part(selected);
+    const wasClicked = part?.classList.contains("selected");
+    this.mark("selected", part);
+    if (!part || wasClicked) return;
+    this.reveal(part);
+    if (!isNew) this.root.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
+  part(id) {
+    return id ? this.svg.getElementById(id) : null;
+  }
+
+  mark(name, part) {
+    this.svg.querySelector(`.${name}`)?.classList.remove(name);
+    part?.classList.add(name);
+  }
+
+  // Moves to a part that was chosen elsewhere, unless it can be seen already.
+  reveal(part) {
+    const box = (part.querySelector("text") ?? part).getBoundingClientRect();
+    const frame = this.canvas.getBoundingClientRect();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (!frame.width || (x > frame.left && x < frame.right && y > frame.top && y < frame.bottom)) return;
+    const point = this.mapPoint(x, y);
+    this.move({ x: point.x, y: point.y });
+  }
+
+  // Where the reaches of several arrows overlap, the nearest line wins and not the topmost.
+  partAt({ clientX, clientY }) {
+    const hits = this.root.getRootNode().elementsFromPoint(clientX, clientY)
+      .filter((element) => this.svg.contains(element) && element.closest(".node, .edge"));
+    const away = (line) => {
+      const at = new DOMPoint(clientX, clientY).matrixTransform(line.getScreenCTM().inverse());
+      line.samples ??= Array.from({ length: 201 }, (_, step) =>
+        line.getPointAtLength((line.getTotalLength() * step) / 200));
+      return Math.min(...line.samples.slice(1).map((to, step) => toSegment(at, line.samples[step], to)));
+    };
+    const hit = hits.find((element) => element.closest(".node"))
+      ?? hits.find((element) => !element.matches(".reach"))
+      ?? hits.sort((one, other) => away(one) - away(other))[0];
+    return hit?.closest(".node, .edge");
+  }
+
+  load(svg) {
     this.svg = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
     this.svg.querySelectorAll("title").forEach((title) => title.remove());
     const { width, height: tall } = this.svg.viewBox.baseVal;
@@ -117,7 +176,9 @@ class Viewer {
   }
 
   describe(event) {
-    const lines = this.lines[event.target.closest(".node, .edge")?.id];
+    const part = this.partAt(event);
+    const lines = this.lines[part?.id];
+    this.mark("pointed", part);
     this.details.hidden = !lines;
     if (!lines) return;
     this.details.replaceChildren(
@@ -133,18 +194,33 @@ class Viewer {
   listenToPointer() {
     const { canvas, overview } = this;
     let last;
+    let dragged;
     canvas.onpointerdown = (event) => {
       last = event;
+      dragged = false;
       this.describe(event);
     };
     canvas.onpointermove = (event) => {
       if (!last || event.buttons !== 1) return this.describe(event);
+      const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
+      dragged ||= Math.hypot(right, down) > SLIP;
+      if (!dragged) return;
       canvas.setPointerCapture(event.pointerId);
-      this.pan(event.clientX - last.clientX, event.clientY - last.clientY);
+      this.pan(right, down);
       last = event;
     };
-    canvas.onpointerup = () => (last = null);
-    canvas.onpointerleave = () => (this.details.hidden = true);
+    canvas.onpointerup = (event) => {
+      const part = last && !dragged && event.button === 0 ? this.partAt(last) : null;
+      last = null;
+      if (!part?.classList.contains("selectable")) return;
+      this.moved = true; // from here on, a change of size must not move the map
+      this.mark("selected", part);
+      this.report(part.id);
+    };
+    canvas.onpointerleave = () => {
+      this.details.hidden = true;
+      this.mark("pointed", null);
+    };
     canvas.ondblclick = (event) => this.zoom(2, this.mapPoint(event.clientX, event.clientY));
     canvas.onwheel = (event) => {
       // Until the map is clicked, the wheel belongs to the page.
@@ -191,9 +267,9 @@ class Viewer {
   }
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".viewer");
   root.viewer ??= new Viewer(root);
-  root.viewer.show(data);
+  root.viewer.show(data, (click) => setTriggerValue("clicked", click));
   return () => root.viewer.resizing.disconnect();
 }

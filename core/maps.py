@@ -1,8 +1,9 @@
 """Process maps for the command line, the dashboard's downloads and Python."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,13 +12,15 @@ import polars as pl
 from .drawing.diagram import Diagram
 from .drawing.layout import PictureFormat
 from .drawing.map_labels import Measure
+from .drawing.overlays import draw_rare_paths
 from .drawing.process_map import draw_map
 from .errors import InputError, not_found
 from .formatting import quoted
 from .log import EventLog
 from .mining.dfg import directly_follows
-from .mining.graph import ProcessGraph
+from .mining.graph import Link, ProcessGraph
 from .mining.heuristic import DEPENDENCY, SHORT_LOOPS, heuristic_net
+from .mining.rare_paths import RARE_SHARE, RareView, rare_limit, rare_paths, rare_view
 from .mining.simplify import MapView, simplify
 
 if TYPE_CHECKING:
@@ -30,6 +33,7 @@ MAP_FORMATS: tuple[MapFormat, ...] = ("svg", "png", "pdf", "json")
 class MapKind(StrEnum):
     DFG = "dfg"
     HEURISTIC = "heuristic"
+    RARE = "rare"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,17 +45,50 @@ class ProcessMap:
     shown_activities: int | None = None
     shown_paths: int | None = None
     across: bool = False
+    rare_share: float | None = None  # with it, pictures show the rare paths over the main flow
+    also_drawn: Link | None = None  # a rare path from further down their list
 
     def __repr__(self) -> str:
-        return f"<ProcessMap: {self.view.coverage}>"
+        return f"<ProcessMap: {self.coverage}>"
 
     @property
+    def settings(self) -> tuple[object, ...]:
+        """All that decides a picture, apart from the graph."""
+        return tuple(getattr(self, own.name) for own in fields(self) if own.name != "graph")
+
+    @cached_property
+    def rare_view(self) -> RareView | None:
+        if self.rare_share is None:
+            return None
+        return rare_view(
+            self.graph,
+            self.rare_share,
+            paths=self.shown_paths,
+            activities=self.shown_activities,
+            also=self.also_drawn,
+        )
+
+    @cached_property
     def view(self) -> MapView:
+        """All that a picture has."""
+        if self.rare_view:
+            return self.rare_view.whole
         return simplify(self.graph, activities=self.shown_activities, paths=self.shown_paths)
 
     @property
+    def coverage(self) -> str:
+        return (self.rare_view or self.view).coverage
+
+    @property
     def diagram(self) -> Diagram:
+        if self.rare_view:
+            return draw_rare_paths(self.rare_view, measure=self.measure, across=self.across)
         return draw_map(self.view, measure=self.measure, across=self.across)
+
+    @property
+    def rare_paths(self) -> "pd.DataFrame":
+        """The rare `edges`, starts (no `source`) and ends (no `target`), with what each `skips`."""
+        return rare_paths(self.graph, self.rare_share or RARE_SHARE).to_pandas()
 
     @property
     def edges(self) -> "pd.DataFrame":
@@ -73,6 +110,8 @@ class ProcessMap:
             "end_activities": _cases_by_activity(self.graph.end_activities),
             "edges": self.graph.edges.to_dicts(),
         }
+        if self.rare_view:
+            tables["rare_paths"] = self.rare_view.paths.to_dicts()
         return f"{json.dumps(tables, ensure_ascii=False, indent=2)}\n".encode()
 
     def save(self, path: str | Path) -> None:
@@ -94,11 +133,13 @@ def discover_map(
     dependency: float = DEPENDENCY,
     short_loops: float = SHORT_LOOPS,
     min_count: int = 1,
+    rare_share: float = RARE_SHARE,
 ) -> ProcessMap:
-    """The log's directly-follows graph (`dfg`) or the heuristic miner's net (`heuristic`).
+    """The log's directly-follows graph (`dfg`), heuristic net (`heuristic`) or `rare` paths.
 
     `measure` (`count`, `cases`, or the `median`, `mean` or `total` time), `activities`, `paths` and
-    `across` shape the picture. The last three arguments are the miner's thresholds.
+    `across` shape the picture. `dependency`, `short_loops` and `min_count` are the miner's
+    thresholds. A path is rare if at most `rare_share` of the cases take it.
     """
     for noun, value, known in (("kind of map", kind, MapKind), ("measure", measure, Measure)):
         if value not in list(known):
@@ -107,6 +148,10 @@ def discover_map(
         raise InputError(
             "This log has no times, so a map cannot show waits. Show counts, or name a time column."
         )
+    if kind == MapKind.RARE:
+        rare_limit(log.n_cases, rare_share)  # refuses a bad share now, and not at the first use
+        graph = directly_follows(log)
+        return ProcessMap(graph, Measure(measure), activities, paths, across, rare_share)
     if kind == MapKind.DFG:
         graph = directly_follows(log)
     else:

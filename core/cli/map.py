@@ -9,6 +9,7 @@ from ..drawing.map_labels import Measure
 from ..log import EventLog
 from ..maps import MapKind, discover_map, map_format
 from ..mining.heuristic import DEPENDENCY, SHORT_LOOPS
+from ..mining.rare_paths import RARE_SHARE
 from ..mining.simplify import MOST_ACTIVITIES, MOST_PATHS
 from .options import reads_log
 from .output import notice, output_file
@@ -35,7 +36,8 @@ def command(
         ),
     ] = None,
     kind: Annotated[
-        MapKind, Option(help="The directly-follows graph, or the heuristic miner's net.")
+        MapKind,
+        Option(help="The directly-follows graph, the heuristic miner's net, or rare paths."),
     ] = MapKind.DFG,
     measure: Annotated[
         Measure,
@@ -59,6 +61,9 @@ def command(
         Option(min=0, max=1, help="Miner: how surely two steps must alternate."),
     ] = SHORT_LOOPS,
     min_count: Annotated[int, Option(min=1, help="Miner: the fewest times a path must occur.")] = 1,
+    rare_share: Annotated[
+        float, Option(min=0, max=1, help="Rare paths: the largest share of cases that take one.")
+    ] = RARE_SHARE,
 ) -> None:
     process_map = discover_map(
         log,
@@ -70,10 +75,11 @@ def command(
         dependency=dependency,
         short_loops=short_loops,
         min_count=min_count,
+        rare_share=rare_share,
     )
     file_format = map_format(output) if output else "json"
     content = process_map.content(file_format)
     with output_file(output) as file:
         file.write(content)
     if file_format != "json":
-        notice(process_map.view.coverage)
+        notice(process_map.coverage)

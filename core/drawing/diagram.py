@@ -33,6 +33,7 @@ class Box:
     border: str = LINE
     pinned: Literal["first", "last"] | None = None  # a small circle at that end of the flow
     faint: bool = False
+    selectable: bool = True
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Arrow:
     line: Literal["solid", "dashed", "dotted"] = "solid"
     straight: bool = False  # the layout keeps these short and in line
     faint: bool = False
+    selectable: bool = True
 
     @property
     def key(self) -> tuple[Hashable, Hashable]:
@@ -129,7 +131,7 @@ def _arrow_style(arrow: Arrow) -> dict[str, str]:
         "penwidth": f"{arrow.width:.2f}",
         "style": arrow.line,
         "weight": "8" if arrow.straight else "1",
-        "class": "coloured" if arrow.colour else "usual",
+        "class": "faint" if arrow.faint else "coloured" if arrow.colour else "usual",
     }
     if arrow.label:
         style["label"] = f"<  {_escaped(arrow.label)} >"

@@ -1,8 +1,13 @@
 """DOT to a picture, with the Graphviz that pygraphviz bundles."""
 
+import atexit
+import marshal
 import subprocess
 import sys
+from contextlib import suppress
 from functools import lru_cache
+from threading import Timer
+from time import monotonic
 from typing import Literal
 
 from ..errors import InputError
@@ -10,33 +15,88 @@ from ..errors import InputError
 PictureFormat = Literal["svg", "png", "pdf"]
 
 # Graphviz holds the interpreter's lock and cannot be interrupted, so it gets its own process.
+# Starting one takes longer than most layouts, so it stays, and ends when its input closes.
 _PROGRAM = """
-import sys, pygraphviz
-graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
-sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog="dot"))
+import marshal, os, sys, pygraphviz
+answers = os.fdopen(os.dup(1), "wb")
+os.dup2(2, 1)
+while True:
+    dot, file_format = marshal.load(sys.stdin.buffer)
+    try:
+        answer = pygraphviz.AGraph(string=dot).draw(format=file_format, prog="dot")
+    except Exception as error:
+        answer = str(error)
+    marshal.dump(answer, answers)
+    answers.flush()
 """
+
+
+class _Graphviz:
+    """A process that lays out one graph at a time."""
+
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def draw(self, dot: str, file_format: PictureFormat, time_limit: float) -> bytes | str:
+        """The picture, or what is known of why there is none."""
+        questions, answers = self.process.stdin, self.process.stdout
+        assert questions and answers
+        timer = Timer(time_limit, self.process.kill)
+        timer.daemon = True
+        timer.start()
+        try:
+            marshal.dump((dot, file_format), questions)
+            questions.flush()
+            answer: bytes | str = marshal.load(answers)
+        except (EOFError, OSError):
+            return ""
+        finally:
+            timer.cancel()
+        return answer
+
+    def stop(self) -> None:
+        with suppress(OSError), self.process:
+            self.process.kill()
+
+
+_idle: list[_Graphviz] = []
 
 
 @lru_cache(maxsize=32)
 def render(dot: str, file_format: PictureFormat = "svg", *, time_limit: float = 20) -> bytes:
     """The graph laid out and drawn. Gives up after `time_limit` seconds."""
-    try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-c", _PROGRAM, file_format],
-            input=dot.encode(),
-            capture_output=True,
-            timeout=time_limit,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
+    graphviz, began = _free_graphviz(), monotonic()
+    answer = graphviz.draw(dot, file_format, time_limit)
+    is_late = monotonic() - began >= time_limit
+    if answer and isinstance(answer, bytes) and not is_late:
+        _idle.append(graphviz)
+        return answer
+    graphviz.stop()
+    if is_late:
         raise InputError(
             f"This map is too tangled to lay out in {time_limit:g} seconds. "
             "Show fewer activities or paths."
-        ) from None
-    if done.returncode or not done.stdout:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise InputError(
-            f"Graphviz could not draw this map ({cause or 'it gave no reason'}). "
-            "Try another number of activities or paths."
         )
-    return done.stdout
+    cause = str(answer or "it gave no reason").strip().rpartition("\n")[2]
+    raise InputError(
+        f"Graphviz could not draw this map ({cause}). Try another number of activities or paths."
+    )
+
+
+def _free_graphviz() -> _Graphviz:
+    with suppress(IndexError):  # none is idle; asking first would race with other threads
+        while (graphviz := _idle.pop()).process.poll() is not None:
+            graphviz.stop()
+        return graphviz
+    return _Graphviz()
+
+
+@atexit.register
+def _stop_idle() -> None:
+    while _idle:
+        _idle.pop().stop()

@@ -49,14 +49,20 @@ def details(row: Row, n_cases: int) -> list[str]:
     lines = [counted(row["count"], "time")]
     if n_cases > 1:
         lines[0] += f", in {share_of_cases(row['cases'], n_cases)}"
-    kind = _time_kind(row)
-    median, mean, longest = (row[f"{name}_{kind}"] for name in ("median", "mean", "max"))
-    if median is not None:
-        spread = f"median {duration(median)}, mean {duration(mean)}, longest {duration(longest)}"
-        lines.append(f"{kind.capitalize()}: {spread if row['count'] > 1 else duration(median)}")
+    lines += times(row)
     if "dependency" in row:
         lines.append(f"Dependency: {row['dependency']:.3f}")
     return lines
+
+
+def times(row: Row) -> list[str]:
+    """The line on its wait or its working time, if the log gives that."""
+    kind = _time_kind(row)
+    median, mean, longest = (row[f"{name}_{kind}"] for name in ("median", "mean", "max"))
+    if median is None:
+        return []
+    spread = f"median {duration(median)}, mean {duration(mean)}, longest {duration(longest)}"
+    return [f"{kind.capitalize()}: {spread if row['count'] > 1 else duration(median)}"]
 
 
 def share_of_cases(cases: int, n_cases: int) -> str:

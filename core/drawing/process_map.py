@@ -26,11 +26,19 @@ def draw_map(view: MapView, *, measure: Measure = Measure.COUNT, across: bool = 
 
 
 def marker_boxes(n_cases: int) -> tuple[Box, Box]:
-    cases = counted(n_cases, "case")
-    return (
-        Box(Marker.START, "Start", "", ("Start", cases), "#00795A", "#FFFFFF", pinned="first"),
-        Box(Marker.END, "End", "", ("End", cases), "#55626F", "#FFFFFF", pinned="last"),
+    start, end = (
+        Box(
+            key=marker,
+            name=marker.value,
+            tooltip=(marker.value, counted(n_cases, "case")),
+            fill=fill,
+            ink="#FFFFFF",
+            pinned="first" if marker is Marker.START else "last",
+            selectable=False,
+        )
+        for marker, fill in ((Marker.START, "#00795A"), (Marker.END, "#55626F"))
     )
+    return start, end
 
 
 def _activities(view: MapView, measure: Measure) -> list[Box]:
@@ -83,7 +91,7 @@ def _boundary(view: MapView, measure: Measure) -> list[Arrow]:
 
 def _bridge(link: Link) -> Arrow:
     tooltip = (heading(link), "Through activities or paths that are not drawn")
-    return Arrow(*link, tooltip=tooltip, colour=FAINT, width=1.5, line="dotted")
+    return Arrow(*link, tooltip=tooltip, colour=FAINT, width=1.5, line="dotted", selectable=False)
 
 
 def _sized(rows: list[Row], measure: Measure) -> list[tuple[Row, float]]:

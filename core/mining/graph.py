@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
+from typing import Any
 
 import polars as pl
 
@@ -15,6 +17,7 @@ class Marker(Enum):
 
 Node = str | Marker
 Link = tuple[Node, Node]
+Subject = str | Link  # what a box or an arrow stands for
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,13 @@ class ProcessGraph:
         links |= {(name, Marker.END): cases for name, cases, _ in self.end_activities.rows()}
         return dict(sorted(links.items(), key=lambda item: -item[1]))
 
+    @cached_property
+    def links(self) -> pl.DataFrame:
+        """`edges`, then starts with a null `source` and ends with a null `target`."""
+        starts = self.start_activities.select("cases", target="activity", count="cases")
+        ends = self.end_activities.select("cases", source="activity", count="cases")
+        return pl.concat([self.edges, starts, ends], how="diagonal")
+
     @property
     def has_work(self) -> bool:
         return self.activities["mean_work"].is_not_null().any()
@@ -72,6 +82,25 @@ class ProcessGraph:
             .select("activity", cases=column, share=pl.col(column) / self.n_cases)
             .sort("cases", "activity", descending=[True, False])
         )
+
+
+def link_of(row: dict[str, Any]) -> Link:
+    """What a row of `ProcessGraph.links` stands for."""
+    source, target = row["source"], row["target"]
+    return Marker.START if source is None else source, Marker.END if target is None else target
+
+
+def link_name(node: Node) -> str | None:
+    """The node as `ProcessGraph.links` writes it."""
+    return node if isinstance(node, str) else None
+
+
+def link_place(links: pl.DataFrame, link: Link) -> int | None:
+    """The number of the link's row in a table like `ProcessGraph.links`."""
+    source, target = (pl.lit(link_name(node), pl.String) for node in link)
+    is_link = pl.col("source").eq_missing(source) & pl.col("target").eq_missing(target)
+    place: int | None = links.select(is_link.arg_true().first()).item()
+    return place
 
 
 def edge_counts(edges: pl.DataFrame) -> dict[Link, int]:

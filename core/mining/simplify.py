@@ -1,5 +1,6 @@
 """Choosing the part of a graph that a person can read. No figure is changed, only hidden."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -86,13 +87,18 @@ class MapView:
 
 
 def simplify(
-    graph: ProcessGraph, *, activities: int | None = None, paths: int | None = None
+    graph: ProcessGraph,
+    *,
+    activities: int | None = None,
+    paths: int | None = None,
+    including: Iterable[str] = (),
 ) -> MapView:
     """The graph cut down to this many activities and paths, or to a readable default.
 
     Every activity shown lies on a way from the start to the end, even if that takes more paths
     than asked for. Shortcuts that many cases take past a usual step come next. Then come the most
-    frequent paths, with a rarer shortcut in every fourth place.
+    frequent paths, with a rarer shortcut in every fourth place. Activities in `including` are
+    shown on top of that number.
     """
     flow = main_flow(graph)
     shortcuts = [cut for cut in graph.shortcuts if cut.link in flow.counts]
@@ -100,6 +106,7 @@ def simplify(
     del notable[_MOST_NOTABLE:]
     ranked, usual = _ranked_activities(graph, notable)
     names = ranked[: min(max(usual if activities is None else activities, 1), MOST_ACTIVITIES)]
+    names = list(dict.fromkeys([*names, *including]))
     shown: set[Node] = {*names, *Marker}
 
     main, bridges = _connections(flow, names, shown)

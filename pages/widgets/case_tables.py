@@ -5,6 +5,7 @@ import streamlit as st
 from streamlit.column_config import Column, NumberColumn
 
 from core.drawing.map_labels import Measure
+from core.drawing.overlays import draw_route
 from core.drawing.process_map import draw_map
 from core.formatting import counted, duration, percent
 from core.log import EventLog
@@ -22,12 +23,18 @@ def show_route(log: EventLog, index: int) -> None:
     if case.n_events == 1:
         st.info("This case has a single step, so it has no route. The step is under Steps.")
         return
-    picture, beside = st.columns([3, 5], gap="medium")
+    picture, beside = st.columns(2, gap="medium")
     with picture:
-        measure = Measure.MEDIAN if case.has_times else Measure.COUNT
-        show_diagram(
-            draw_map(simplify(directly_follows(case)), measure=measure), key="case map", height=560
-        )
+        if st.toggle(
+            "This case alone, with its times" if case.has_times else "This case alone",
+            key="route alone",
+            persist_state="session",
+        ):
+            measure = Measure.MEDIAN if case.has_times else Measure.COUNT
+            diagram = draw_map(simplify(directly_follows(case)), measure=measure)
+        else:
+            diagram = draw_route(directly_follows(log), directly_follows(case))
+        show_diagram(diagram, key="case map", height=560)
     with beside:
         st.caption(
             "Read a row as: this step was directly followed by that one, so many times. "

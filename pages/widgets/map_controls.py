@@ -10,6 +10,7 @@ from core.maps import ProcessMap
 from core.mining.dfg import directly_follows
 from core.mining.graph import ProcessGraph
 from core.mining.heuristic import DEPENDENCY, PARALLEL, SHORT_LOOPS, heuristic_net
+from core.mining.rare_paths import RARE_SHARE
 from core.mining.simplify import MOST_ACTIVITIES, MOST_PATHS
 
 _MEASURES = {
@@ -19,6 +20,7 @@ _MEASURES = {
     Measure.MEAN: "Mean wait",
     Measure.TOTAL: "Total wait",
 }
+_RARE_SHARES = (0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,31 @@ class Thresholds:
     min_count: int
 
 
-def choose_graph(log: EventLog) -> tuple[ProcessGraph, Thresholds | None]:
-    """The chosen graph and, if it is the heuristic net, the miner's thresholds."""
+def choose_map(log: EventLog) -> tuple[ProcessMap, Thresholds | None]:
+    """The chosen map and, if it is the heuristic net, the miner's thresholds."""
     kind = st.segmented_control(
         "Map",
-        ["Directly follows", "Heuristic net"],
+        ["Directly follows", "Heuristic net", "Rare paths"],
         default="Directly follows",
         required=True,
         key="kind",
         bind="query-params",
+        persist_state="session",
         help="Directly follows has an arrow wherever one step comes straight after another. "
-        "The heuristic net keeps only the arrows that run clearly one way.",
+        "The heuristic net keeps only the arrows that run clearly one way. "
+        "Rare paths are those that few cases take.",
     )
-    if kind == "Directly follows":
-        return directly_follows(log), None
+    graph, thresholds = (
+        _choose_net(log) if kind == "Heuristic net" else (directly_follows(log), None)
+    )
+    is_rare = kind == "Rare paths"
+    measure = _choose_measure(log, Measure.CASES if is_rare else Measure.COUNT)
+    across = st.toggle("Left to right", key="map across", persist_state="session")
+    rare_share = RARE_SHARE if is_rare else None
+    return ProcessMap(graph, measure, across=across, rare_share=rare_share), thresholds
+
+
+def _choose_net(log: EventLog) -> tuple[ProcessGraph, Thresholds]:
     with st.popover("Thresholds", icon=":material/tune:"):
         dependency = _threshold(
             "Dependency", DEPENDENCY, "How clearly a path must run one way and not the other."
@@ -61,11 +74,14 @@ def choose_graph(log: EventLog) -> tuple[ProcessGraph, Thresholds | None]:
     return net, Thresholds(dependency, short_loops, parallel, min_count)
 
 
-def choose_measure(log: EventLog) -> Measure:
+def _choose_measure(log: EventLog, default: Measure) -> Measure:
     measures = [measure for measure in _MEASURES if log.has_times or not measure.is_time]
     return st.selectbox(
         "Arrows show",
         measures,
+        index=measures.index(default),
+        key=f"map measure {default} {log.has_times}",
+        persist_state="session",
         format_func=_MEASURES.__getitem__,
         width=170,
         help=None if log.has_times else "Waits need a time column. Choose one on the Load page.",
@@ -74,19 +90,25 @@ def choose_measure(log: EventLog) -> Measure:
 
 def choose_detail(process_map: ProcessMap, *, log_id: str) -> ProcessMap:
     """The map with as many activities and paths as the sliders say."""
+    if process_map.rare_share is not None:
+        return _choose_rare_detail(process_map, log_id)
     left, right = st.columns(2, gap="large")
+    process_map = replace(
+        process_map,
+        shown_activities=_chosen("Activities", log_id),
+        shown_paths=_chosen("Paths", log_id),
+    )
+    view = process_map.view
     with left:
-        activities = _how_many(
+        _how_many(
             "Activities",
             (1, min(process_map.graph.activities.height, MOST_ACTIVITIES)),
-            process_map.view.activities.height,
+            view.activities.height,
             f"Those in the most cases come first. A map holds up to {MOST_ACTIVITIES}.",
             log_id,
         )
-    process_map = replace(process_map, shown_activities=activities)
-    view = process_map.view
     with right:
-        paths = _how_many(
+        _how_many(
             "Paths",
             view.path_range,
             view.edges.height,
@@ -94,20 +116,54 @@ def choose_detail(process_map: ProcessMap, *, log_id: str) -> ProcessMap:
             f"come next. A map holds up to {MOST_PATHS}.",
             log_id,
         )
-    return replace(process_map, shown_paths=paths)
+    return process_map
+
+
+def _choose_rare_detail(process_map: ProcessMap, log_id: str) -> ProcessMap:
+    left, right = st.columns(2, gap="large")
+    share = left.select_slider(
+        "Rare means at most",
+        _RARE_SHARES,
+        RARE_SHARE,
+        format_func=lambda share: f"{share * 100:g}% of cases",
+        key="rare share",
+        persist_state="session",
+    )
+    process_map = replace(process_map, rare_share=share, shown_paths=_chosen("Rare paths", log_id))
+    if view := process_map.rare_view:
+        with right:
+            _how_many(
+                "Rare paths",
+                (1, min(view.paths.height, MOST_PATHS)),
+                view.drawn.height,
+                "How many to draw, from the top of the list.",
+                log_id,
+            )
+    return process_map
 
 
 def _threshold(label: str, default: float, explanation: str) -> float:
     return st.slider(label, 0.0, 1.0, default, 0.01, help=explanation, width=300)
 
 
+def _chosen(label: str, log_id: str) -> int | None:
+    """Where the user last put a slider. Other settings may narrow its range, and widen it again."""
+    number: int | None = st.session_state.get(f"chosen {label} {log_id}")
+    return number
+
+
 def _how_many(
-    label: str, limits: tuple[int, int], default: int, explanation: str, log_id: str
-) -> int:
+    label: str, limits: tuple[int, int], shown: int, explanation: str, log_id: str
+) -> None:
+    """A slider that stands at `shown`. `_chosen` tells where it is moved to."""
     fewest, most = limits
     if fewest >= most:
         st.slider(label, 0, max(most, 1), most, disabled=True, help="There are no more to show.")
-        return most
-    # New limits make a new slider, which starts at their default.
-    key = f"{label} {log_id} {limits} {default}"
-    return st.slider(label, fewest, most, default, help=explanation, key=key)
+        return
+    key = f"{label} {log_id} {limits}"
+
+    def remember() -> None:
+        st.session_state[f"chosen {label} {log_id}"] = st.session_state[key]
+
+    st.session_state[key] = shown
+    st.slider(label, fewest, most, help=explanation, key=key, on_change=remember)

@@ -6,12 +6,15 @@ import polars as pl
 import streamlit as st
 from streamlit.column_config import NumberColumn, ProgressColumn
 
+from core.drawing.map_labels import Row
 from core.formatting import counted
 from core.log import EventLog
+from core.mining.graph import Marker, Subject
 from core.mining.heuristic import parallel_branches
 from core.mining.simplify import MapView
 from pages.widgets.download import download_csv
 from pages.widgets.map_controls import Thresholds
+from pages.widgets.map_selection import select_on_click
 
 _MOST_ROWS = 20_000
 _HEADINGS = {
@@ -92,10 +95,25 @@ def _show_table(name: str, table: pl.DataFrame, n_cases: int, inputs: object) ->
         elif column.dtype.is_numeric():
             digits = "%,d" if column.dtype.is_integer() else "%.3f"
             columns[column.name] = NumberColumn(_HEADINGS[column.name], format=digits)
-    st.dataframe(shown, column_config={**_HEADINGS, **columns}, hide_index=True, placeholder="–")
+    select_on_click(
+        shown,
+        lambda row: _subject(name, table.row(row, named=True)),
+        columns={**_HEADINGS, **columns},
+        key=f"map table {name} {inputs}",
+        placeholder="–",
+    )
     in_seconds = table.select(pl.all().name.replace(r"_(wait|work)$", "_${1}_seconds"))
     file_name = f"{name.lower().replace(' ', '-')}.csv"
     download_csv("Download as CSV", lambda: in_seconds, file_name, inputs=inputs)
+
+
+def _subject(table_name: str, row: Row) -> Subject:
+    if table_name == "Paths":
+        return row["source"], row["target"]
+    activity: str = row["activity"]
+    if table_name == "Start activities":
+        return Marker.START, activity
+    return (activity, Marker.END) if table_name == "End activities" else activity
 
 
 def _rounded_duration(name: str) -> pl.Expr:

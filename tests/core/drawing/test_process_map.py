@@ -47,9 +47,30 @@ def test_one_case_shows_its_repeats_beside_its_times():
     assert texts["B", "A"] == ["1 h"]
 
 
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("ExternalDocumentNumberValidation", ["ExternalDocument", "NumberValidation"]),
+        ("W_Nabellen_incomplete_dossiers", ["W_Nabellen_", "incomplete_dossiers"]),
+        ("Wirtschaftsprüfungsbericht lesen", ["Wirtschaftsprüfungsbericht", "lesen"]),
+        ("x" * 40, ["x" * 30, "x" * 10]),
+    ],
+)
+def test_long_names_wrap_between_their_words(name, lines):
+    assert texts_by_subject(log_of([name]))[name] == [*lines, "1"]
+
+
 def test_a_layout_that_takes_too_long_is_given_up():
+    tangle = [f"{a} -> {b} [label=x]" for a in range(40) for b in range(40)]
     with pytest.raises(InputError, match="Show fewer activities or paths"):
-        render("digraph { a -> b }", time_limit=0.001)
+        render(f"digraph {{ {' '.join(tangle)} }}", time_limit=0.05)
+    assert b"after" in render("digraph { after }")
+
+
+def test_a_failed_layout_leaves_the_next_one_unharmed():
+    with pytest.raises(InputError, match="could not draw"):
+        render("digraph { -> ")
+    assert b"next" in render("digraph { next }")
 
 
 def test_the_tail_of_start_activities_shares_one_bar():

@@ -1,0 +1,113 @@
+"""The activity or path that is selected on the Process map page, and the lists that select one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from core.amounts import varying_amount_notice
+from core.drawing.boundary_chart import boundary_chart
+from core.drawing.map_labels import share_of_cases
+from core.map_parts import MapPart
+from core.mining.graph import Marker, ProcessGraph, Subject
+from pages.widgets.case_list import show_cases
+from pages.widgets.filters.state import Opened, set_filters
+from pages.widgets.text import plain
+
+_BARS, _MORE_BARS = 6, 15
+
+
+def selected() -> Subject | None:
+    """It outlasts the page, since people come back from each case that they open."""
+    subject: Subject | None = st.session_state.get(_selection_key())
+    return subject
+
+
+def select(subject: Subject | None) -> None:
+    st.session_state[_selection_key()] = subject
+
+
+def show_part(opened: Opened, part: MapPart) -> None:
+    log = opened.log
+    st.subheader(plain(part.title), anchor=False)
+    lines = [f"**{plain(share_of_cases(len(part.cases), log.n_cases))}**", *map(plain, part.facts)]
+    st.markdown("  \n".join(lines))
+    if log.has_amounts and (notice := varying_amount_notice(log)):
+        st.caption(plain(notice))
+    is_all = len(part.cases) == log.n_cases
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, icon, exclude in (
+            ("Keep these cases", "filter_alt", False),
+            ("Leave them out", "block", True),
+        ):
+            # Added even if it is there already: cutting steps out since then may have renewed it.
+            filters = (*opened.selection.view_filters, replace(part.condition, exclude=exclude))
+            st.button(
+                label,
+                icon=f":material/{icon}:",
+                disabled=is_all,
+                help="These are all the cases in view." if is_all else None,
+                on_click=set_filters,
+                args=("view", filters),
+            )
+    show_cases(log, part.cases, key=f"{opened.key} {part.condition!r}", page_size=7)
+
+
+def show_boundaries(graph: ProcessGraph, *, key: str) -> None:
+    st.subheader("Cases start with", anchor=False)
+    _boundary_bars(graph.start_activities, lambda name: (Marker.START, name), f"starts {key}")
+    st.subheader("Cases end with", anchor=False)
+    _boundary_bars(graph.end_activities, lambda name: (name, Marker.END), f"ends {key}")
+
+
+def select_on_click(
+    shown: pl.DataFrame,
+    subject_of: Callable[[int], Subject],
+    *,
+    columns: Mapping[str, Any],
+    key: str,
+    **look: Any,
+) -> None:
+    """A table in which a click selects what `subject_of` makes of the row's number."""
+
+    def select_row() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            select(subject_of(row))
+
+    st.dataframe(
+        shown,
+        column_config=columns,
+        hide_index=True,
+        on_select=select_row,
+        selection_mode="single-cell",
+        key=key,
+        **look,
+    )
+
+
+def _boundary_bars(table: pl.DataFrame, subject_of: Callable[[str], Subject], key: str) -> None:
+    most = st.session_state.get(f"bars of {key}", _BARS)
+    chart_key = f"{key} {most}"
+
+    def select_bar() -> None:
+        for point in st.session_state[chart_key].selection.points[:1]:
+            if (
+                table.height > most and point["point_index"] == most - 1
+            ):  # the bar that the rest share
+                st.session_state[f"bars of {key}"] = most + _MORE_BARS
+            else:
+                select(subject_of(table["activity"][point["point_index"]]))
+
+    st.plotly_chart(
+        boundary_chart(table, most=most),
+        key=chart_key,
+        config={"displayModeBar": False},
+        on_select=select_bar,
+        selection_mode="points",
+    )
+
+
+def _selection_key() -> str:
+    return f"map selection {st.query_params['log']}"
