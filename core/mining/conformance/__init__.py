@@ -1,0 +1,1 @@
+"""Checking cases against a model of the process, and discovering such a model."""

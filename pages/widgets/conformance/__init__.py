@@ -1,0 +1,1 @@
+"""The Conformance tab of the Variants page."""
