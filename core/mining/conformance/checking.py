@@ -128,7 +128,9 @@ def check_against_variants(
 ) -> Conformance:
     """Check each case against the nearest of some approved sequences of activities."""
     model = model_of_variants(approved)
-    return check_conformance(log, model, time_limit=time_limit, progress=progress)
+    names = match_names(model, log.activities)
+    model = names.apply(model) if names.activity_of else model
+    return check_named(log, model, names.notices(), time_limit=time_limit, progress=progress)
 
 
 @per_log

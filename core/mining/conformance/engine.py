@@ -142,10 +142,12 @@ def _discover(job: dict[str, Any]) -> Iterator[object]:
     yield nested(fold(algorithm.IMUVCL(settings).apply(IMDataStructureUVCL(log), settings)))
 
 
+JOBS = {"align": _align, "discover": _discover}
+
 if __name__ == "__main__":
     asked = json.load(sys.stdin)
     # Ends this process even if the one that started it is gone.
     faulthandler.dump_traceback_later(asked["seconds"] + 5, exit=True)
     results, sys.stdout = sys.stdout, sys.stderr
-    for result in {"align": _align, "discover": _discover}[asked["kind"]](asked):
+    for result in JOBS[asked["kind"]](asked):
         print(json.dumps(result), file=results, flush=True)
