@@ -10,8 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 Marking = frozenset[tuple[int, int]]  # places that have tokens, with how many
 
@@ -27,57 +26,106 @@ class _TooHardError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class _Transition:
-    name: int
-    label: int | None
+    step: int | None
     takes: Marking
     gives: Marking
 
 
-class _Firing:
-    """The firing rule, in the shape that pm4py asks for.
+@dataclass(frozen=True, eq=False)
+class _Move:
+    """pm4py's transition: a step expected, a step done, both, or neither for routing."""
 
-    pm4py's own rule returns sets, whose order changes from run to run, and with it the choice
-    among equally good alignments. This one keeps the model's order, and remembers its answers
-    from one variant to the next.
+    label: tuple[int | None, int | None]
+    name: str = ""
+
+
+class _State(NamedTuple):
+    n_done: int
+    marking: Marking
+
+    def copy(self) -> "_State":
+        return self
+
+
+class _Product:
+    """The synchronous product of a net and a trace, as a firing rule for pm4py's search.
+
+    pm4py's own product fires in the order of a set, which changes from run to run, and with it the
+    choice among equally good alignments. This one keeps the model's order, tries only moves that
+    can matter to the next step, and remembers its answers from one variant to the next.
     """
 
-    def __init__(self, transitions: list[_Transition], end: Marking, *, any_order: bool) -> None:
-        self.moves_left = 0
-        self.takers: dict[int, list[_Transition]] = defaultdict(list)
-        for transition in transitions:
+    def __init__(self, net: list[_Transition], end: Marking, steps: set[int]) -> None:
+        self.net, self.end = net, end
+        self.takers, self.givers, self.doing = (defaultdict[int, list[int]](list) for _ in range(3))
+        for n, transition in enumerate(net):
             for place in [place for place, _ in transition.takes] or [_NO_PLACE]:
-                self.takers[place].append(transition)
-        # Where rivals need just the same tokens, and those must go, one of the rivals has to fire.
-        # It may as well fire first if no steps are being matched, or if it is lone routing.
-        simple = {
-            place
-            for place, rivals in self.takers.items()
-            if place not in dict(end)
-            and all(t.takes == rivals[0].takes for t in rivals)
-            and (any_order or [t.label for t in rivals] == [None])
-        }
-        self.urgent = {t for t in transitions if t.takes and all(p in simple for p, _ in t.takes)}
-        self.successors = lru_cache(maxsize=100_000)(self._successors)
+                self.takers[place].append(n)
+            for place, _ in transition.gives:
+                self.givers[place].append(n)
+            if transition.step is not None:
+                self.doing[transition.step].append(n)
+        self.model_moves = [_Move((t.step, None)) for t in net]
+        self.joint_moves = [_Move((t.step, t.step)) for t in net]
+        self.log_moves = {step: _Move((None, step)) for step in steps}
+        self.transitions = [*self.model_moves, *self.joint_moves, *self.log_moves.values()]
+        self.moves = lru_cache(maxsize=100_000)(self._moves)
+        self.follow([])
 
-    def enabled_transitions(self, net: object, marking: Marking) -> dict[_Transition, Marking]:
-        successors = self.successors(marking)
-        self.moves_left -= 1 + len(successors)
+    def follow(self, trace: list[int]) -> None:
+        self.upcoming = [*trace, None]
+        self.moves_left = _MOST_MOVES + _MOVES_PER_STEP * len(trace)
+
+    def enabled_transitions(self, net: object, state: _State) -> dict[_Move, Marking]:
+        moves = self.moves(state.marking, self.upcoming[state.n_done])
+        self.moves_left -= len(moves) * (1 + len(state.marking) // 4)  # as memory grows
         if self.moves_left < 0:
             raise _TooHardError
-        return successors
+        return moves
 
-    def execute(self, transition: _Transition, net: object, marking: Marking) -> Marking:
-        return self.successors(marking)[transition]
+    def execute(self, move: _Move, net: object, state: _State) -> _State:
+        marking = self.moves(state.marking, self.upcoming[state.n_done])[move]
+        return _State(state.n_done + (move.label[1] is not None), marking)
 
-    def _successors(self, marking: Marking) -> dict[_Transition, Marking]:
+    def _moves(self, marking: Marking, step: int | None) -> dict[_Move, Marking]:
         tokens = Counter(dict(marking))
-        near = {t for place in (_NO_PLACE, *tokens) for t in self.takers[place]}
-        enabled = [t for t in near if all(tokens[place] >= n for place, n in t.takes)]
-        enabled.sort(key=lambda t: t.name)
-        if first := next((t for t in enabled if t in self.urgent), None):
-            enabled = [t for t in enabled if t.takes == first.takes]
-        self.moves_left -= len(enabled) * len(tokens)  # new markings cost most of the memory
-        return {t: _fired(t, tokens) for t in enabled}
+        moves = {} if step is None else {self.log_moves[step]: marking}
+        for n in sorted(self._worth_firing(tokens, step)):
+            moves[self.model_moves[n]] = after = _fired(self.net[n], tokens)
+            if step is not None and self.net[n].step == step:
+                moves[self.joint_moves[n]] = after
+        return moves
+
+    def _worth_firing(self, tokens: Counter[int], step: int | None) -> list[int]:
+        """The enabled part of a stubborn set (Valmari), which keeps a best alignment in reach.
+
+        Without it, the search would try parallel branches in every order.
+        """
+        if len(tokens) == 1:  # nothing runs in parallel
+            wanted = [n for place in (_NO_PLACE, *tokens) for n in self.takers[place]]
+            return [n for n in wanted if self._lacks(n, tokens) is None]
+        wanted = list(self._for_end(tokens) if step is None else self.doing[step])
+        seen, enabled = set(wanted), []
+        for n in wanted:
+            if (place := self._lacks(n, tokens)) is None:
+                enabled.append(n)
+                others = {rival for place, _ in self.net[n].takes for rival in self.takers[place]}
+            else:
+                others = set(self.givers[place])
+            wanted += others - seen
+            seen |= others
+        return enabled
+
+    def _lacks(self, transition: int, tokens: Counter[int]) -> int | None:
+        """The first place with too few tokens for it."""
+        return min((p for p, n in self.net[transition].takes if tokens[p] < n), default=None)
+
+    def _for_end(self, tokens: Counter[int]) -> list[int]:
+        """Transitions of which one must fire before the end."""
+        end = Counter(dict(self.end))
+        if surplus := tokens - end:
+            return self.takers[min(surplus)]
+        return self.givers[min(end - tokens, default=_NO_PLACE)]
 
 
 def _fired(transition: _Transition, tokens: Counter[int]) -> Marking:
@@ -97,32 +145,25 @@ def _align(job: dict[str, Any]) -> Iterator[object]:
     """For each trace its moves as [expected, done], or null if none was found."""
     # pm4py's default search prunes states that it should not, and can miss the best alignment.
     from pm4py.algo.conformance.alignments.petri_net.variants import dijkstra_semantics
-    from pm4py.objects.petri_net.utils.align_utils import SKIP
 
-    transitions = [
-        _Transition(n, label, _marking(takes), _marking(gives))
-        for n, (label, takes, gives) in enumerate(job["transitions"])
-    ]
-    net, start, end = SimpleNamespace(transitions=transitions), *map(_marking, job["markings"])
-    for_steps, for_none = (_Firing(transitions, end, any_order=empty) for empty in (False, True))
-    costs = {
-        "model_cost_function": {t: int(t.label is not None) for t in transitions},
-        "sync_cost_function": dict.fromkeys(transitions, 0),
+    net = [_Transition(step, *map(_marking, tokens)) for step, *tokens in job["transitions"]]
+    start, end = map(_marking, job["markings"])
+    product = _Product(net, end, {step for trace in job["traces"] for step in trace})
+    costs = {move: int(move.label[0] != move.label[1]) for move in product.transitions}
+    settings = {
+        "petri_semantics": product,
+        "model_cost_function": costs,
+        "sync_cost_function": costs,
+        "trace_cost_function": [],
     }
     for trace in job["traces"]:
-        firing = for_steps if trace else for_none
-        firing.moves_left = _MOST_MOVES + _MOVES_PER_STEP * len(trace)
-        events = [{"concept:name": step} for step in trace]
-        settings = costs | {"petri_semantics": firing, "trace_cost_function": [1] * len(trace)}
+        product.follow(trace)
+        first, last = _State(0, start), _State(len(trace), end)
         try:
-            found = dijkstra_semantics.apply(events, net, start, end, settings)
+            found = dijkstra_semantics.apply([], product, first, last, settings)
         except _TooHardError:
             found = None
-        if found is None:
-            yield None
-            continue
-        moves = (move for move in found["alignment"] if move[1] is not None)
-        yield [[None if step == SKIP else step for step in move[::-1]] for move in moves]
+        yield found and [move for _, move in found["alignment"] if move != (None, None)]
 
 
 def _discover(job: dict[str, Any]) -> Iterator[object]:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from itertools import combinations
 from xml.etree.ElementTree import fromstring
 
@@ -5,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import check_conformance, discover_model, read_model
+from core.mining.conformance.bpmn_writing import Block, as_bpmn
 from tests.builders import log_of
 
 
@@ -53,3 +55,34 @@ def test_pm4py_opens_the_commands_file_and_agrees_on_fitness(in_process, run, fi
     expected = [algorithm.apply_trace(each, *net, variant=search)["fitness"] for each in events]
     for model in (path, tmp_path / "model.pnml"):
         assert check_conformance(log_of(*traces), model).fitness.tolist() == expected
+
+
+def trees():
+    def block(children):
+        operators = st.sampled_from(["SEQUENCE", "XOR", "PARALLEL", "LOOP"])
+        return st.builds(Block, operators, st.tuples(children, children))
+
+    return st.recursive(st.sampled_from([*"ABCD", None]), block, max_leaves=5)
+
+
+@settings(max_examples=25)
+@given(left=trees(), right=trees(), trace=st.text("ABCDE", max_size=5))
+def test_the_reduced_search_agrees_with_pm4pys_full_one(in_process, file, left, right, trace):
+    import pm4py
+    from pm4py.algo.conformance.alignments.petri_net.variants import dijkstra_semantics
+
+    path = file(as_bpmn(Block("SEQUENCE", ("S", Block("PARALLEL", (left, right))))), "model.bpmn")
+    model = read_model(path)
+    net, places = pm4py.PetriNet(), defaultdict(lambda: pm4py.PetriNet.Place(""))
+    for each in model.transitions:
+        net.transitions.add(transition := pm4py.PetriNet.Transition("", each.name))
+        transition.in_arcs.update(pm4py.PetriNet.Arc(places[p], transition) for p in each.takes)
+        transition.out_arcs.update(pm4py.PetriNet.Arc(transition, places[p]) for p in each.gives)
+    start = pm4py.Marking(places[p] for p in model.start)
+    events = [{"concept:name": step} for step in f"S{trace}"]
+    cost, shortest = (
+        dijkstra_semantics.apply(each, net, start, pm4py.Marking())["cost"] // 10_000
+        for each in (events, [])
+    )
+    fitness = check_conformance(log_of(f"S{trace}"), model).fitness
+    assert fitness.tolist() == [1 - cost / (len(events) + shortest)]
