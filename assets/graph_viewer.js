@@ -27,7 +27,7 @@ class Viewer {
     this.resizing = new ResizeObserver(() => (this.moved ? this.draw() : this.open()));
   }
 
-  show({ svg, drawing, details, selectable, selected, height }, report) {
+  show({ svg, drawing, details, selectable, selected, selection, height }, report) {
     this.root.style.height = `${height}px`;
     this.resizing.observe(this.canvas);
     this.lines = details;
@@ -39,14 +39,15 @@ class Viewer {
     this.drawing = drawing;
     if (isNew) this.load(svg);
     for (const id of selectable) this.part(id).classList.add("selectable");
-    if (!isNew && selected === this.selected) return;
-    this.selected = selected;
+    if (!isNew && selection === this.selection) return;
+    this.selection = selection;
     const part = this.part(selected);
     const wasClicked = part?.classList.contains("selected");
     this.mark("selected", part);
-    if (!part || wasClicked) return;
-    this.reveal(part);
-    if (!isNew) this.root.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (!selection || wasClicked) return;
+    if (part) this.reveal(part);
+    // It was picked from a list, perhaps far down the page; its details are beside the map.
+    if (!isNew) this.root.scrollIntoView({ block: "end", behavior: "smooth" });
   }
 
   part(id) {

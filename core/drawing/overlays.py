@@ -6,13 +6,14 @@ from dataclasses import replace
 from ..formatting import counted, percent
 from ..mining.graph import Marker, ProcessGraph, link_of
 from ..mining.rare_paths import RARE_SHARE, RareView, rare_limit
-from ..mining.simplify import MOST_ACTIVITIES, MOST_PATHS, MapView, simplify
+from ..mining.simplify import MOST_ACTIVITIES, MapView, simplify
 from .diagram import Arrow, Box, Diagram
 from .map_labels import Measure, Row, details, figure, heading, legend
 from .process_map import draw_map
 
 _RARE, _RARE_FILL = "#D55E00", "#FBE2BF"
 _COMMON, _COMMON_FILL = "#1F86C4", "#D3E6F5"
+_MOST_ROUTE_ARROWS = 200  # no slider can thin a route out, so it must always lay out in time
 _BACKDROP_PATHS = 25  # more would push the route out of line
 
 
@@ -66,12 +67,14 @@ def draw_route(graph: ProcessGraph, case: ProcessGraph) -> Diagram:
         f"have a step or take a path, and 2× a repeat here. Orange is rare: at most "
         f"{counted(max(limit, 1), 'case')} of {graph.n_cases:,}."
     )
-    if len(rows) < len(own):
+    is_cut = len(rows) < len(own)
+    if is_cut:
         caption += (
             f" The route is too large for one map: only the rarest {len(rows):,} of its "
-            f"{len(own):,} arrows are in colour. The table has every path."
+            f"{len(own):,} arrows are drawn. The table has every path."
         )
-    drawn = _over(simplify(graph, paths=_BACKDROP_PATHS), boxes, arrows, Measure.CASES)
+    backdrop = simplify(graph, activities=1 if is_cut else None, paths=_BACKDROP_PATHS)
+    drawn = _over(backdrop, boxes, arrows, Measure.CASES)
     # Counts in the faint boxes would stand oddly among the route's shares.
     bare = tuple(replace(box, figure="") if box.faint else box for box in drawn.boxes)
     return replace(drawn, boxes=bare, caption=caption)
@@ -82,7 +85,7 @@ def _drawable(rows: list[Row]) -> list[Row]:
     kept: list[Row] = []
     nodes: set[object] = {*Marker}
     for row in rows:
-        if len(kept) < MOST_PATHS and len(nodes.union(link_of(row))) <= MOST_ACTIVITIES + 2:
+        if len(kept) < _MOST_ROUTE_ARROWS and len(nodes.union(link_of(row))) <= MOST_ACTIVITIES + 2:
             nodes.update(link_of(row))
             kept.append(row)
     return kept

@@ -18,14 +18,14 @@ def draw_map(view: MapView, *, measure: Measure = Measure.COUNT, across: bool = 
     main = [arrows.pop(link) for link in view.main_links]
     reading = legend(measure, has_work=view.graph.has_work, has_bridges=bool(view.bridges))
     return Diagram(
-        boxes=(*marker_boxes(view.graph.n_cases), *_activities(view, measure)),
+        boxes=(*_markers(view.graph.n_cases), *_activities(view, measure)),
         arrows=(*map(_bridge, view.bridges), *main, *arrows.values()),
         caption=f"{view.coverage} {reading}",
         across=across,
     )
 
 
-def marker_boxes(n_cases: int) -> tuple[Box, Box]:
+def _markers(n_cases: int) -> tuple[Box, Box]:
     start, end = (
         Box(
             key=marker,

@@ -56,6 +56,7 @@ def show_diagram(
         "details": {part_id: part.tooltip for part_id, part in parts.items() if part.tooltip},
         "selectable": list(keys),
         "selected": next((part_id for part_id in keys if keys[part_id] == selected), None),
+        "selection": None if selected is None else repr(selected),  # even if it is not drawn
         "height": height,
     }
     viewer(key=key, data=data, on_clicked_change=pass_on_click)
