@@ -60,14 +60,14 @@ class Clock:
         self._ties = np.append(0, np.cumsum(same_as_next))
         self._proofs = np.append(0, np.cumsum(owed[:-1] & ~same_as_next))
 
-    def leaves_open(self, found: pl.DataFrame, *, starts: Ints) -> pl.Series:
+    def leaves_open(self, found: pl.DataFrame, *, starts: Ints, ends: Ints) -> pl.Series:
         """The rows of `classify` that another order of tied steps would undo.
 
-        `starts` says where the steps of each row's case begin.
+        `starts` and `ends` are the places of the first and last step of each row's case.
         """
         first, last = (starts + found[end].to_numpy().clip(min=0) for end in ("first", "last"))
         # In a loop, an alignment can read several tied pairs as one step that moved far.
-        only_ties = (self._ties[last] > self._ties[first]) & (
+        only_ties = (self._ties[ends] > self._ties[starts]) & (
             self._proofs[last] == self._proofs[first]
         )
         return pl.Series(only_ties | (self._time[first] == self._time[last])) & (
@@ -107,7 +107,8 @@ def deviations_of(
     found = classify(aligned)
     if times is not None:
         clock = Clock(np.asarray(times, dtype=float), owed_after(aligned, found))
-        found = with_ties(found, clock.leaves_open(found, starts=np.zeros(found.height, dtype=int)))
+        starts, ends = np.zeros(found.height, dtype=int), np.full(found.height, len(times) - 1)
+        found = with_ties(found, clock.leaves_open(found, starts=starts, ends=ends))
     counts = found.group_by("kind", "activity", "other", maintain_order=True).len()
     return tuple(named(names.tolist(), *row) for row in counts.iter_rows())
 
@@ -163,7 +164,7 @@ def owed_after(moves: Moves, found: pl.DataFrame) -> Mask:
     size = moves.activity.max(initial=0) + 1
     weights = np.random.default_rng(0).integers(2**64, size=size, dtype=np.uint64)
     owed = np.cumsum(weights[moves.activity[is_done]] - weights[moves.activity[is_due]]) != 0
-    return np.append(False, owed)[np.cumsum(is_done[moves.move != MISSING])]
+    return np.asarray(np.append(False, owed)[np.cumsum(is_done[moves.move != MISSING])])
 
 
 def with_ties(found: pl.DataFrame, tied: pl.Series) -> pl.DataFrame:

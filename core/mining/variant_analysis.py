@@ -122,6 +122,11 @@ class VariantAnalysis:
         n_rare = int(self.variants.n_cases[self.n_common :][differs].sum())
         return n_rare - self.groups.members["case"].n_unique()
 
+    def common_with(self, group: int) -> Ints:
+        """The common variants that have this group's deviation too. The group leaves them out."""
+        same = self._said.filter(**self.groups.codes.row(group, named=True))["alignment"].to_numpy()
+        return same[same < self.n_common]
+
     def route(self, variant: int) -> Route:
         events = self.log.case_events(int(self.variants.first_case[variant]))
         return tuple(map(self.log.activities.__getitem__, self.log.activity[events].tolist()))
@@ -242,7 +247,8 @@ class VariantAnalysis:
         return rows[np.repeat(np.arange(rows.height), sizes[variant])], cases
 
     def _tied(self, rows: pl.DataFrame, cases: Ints) -> pl.Series:
-        return self._clock.leaves_open(rows, starts=self.log.bounds[cases])
+        bounds = self.log.bounds
+        return self._clock.leaves_open(rows, starts=bounds[cases], ends=bounds[cases + 1] - 1)
 
     @cached_property
     def _clock(self) -> Clock:

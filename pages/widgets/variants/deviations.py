@@ -3,8 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from core.formatting import counted
-from pages.widgets.case_list import show_cases
+from core.formatting import counted, listed
 from pages.widgets.paging import page_of
 from pages.widgets.variants.group_list import (
     PAGE_SIZE,
@@ -14,7 +13,7 @@ from pages.widgets.variants.group_list import (
     pick_row,
     without_accepted,
 )
-from pages.widgets.variants.review import Review, mark_form, mark_in_words
+from pages.widgets.variants.review import Review, mark_in_words, show_cases_and_mark
 from pages.widgets.variants.variants import show_steps
 
 
@@ -56,13 +55,14 @@ def show_deviations(review: Review) -> None:
 
     cases = groups.cases(group)
     heading(f"{deviations[group]}: {counted(len(cases), 'case')}")
+    if len(common := analysis.common_with(group)):
+        st.caption(
+            f"Not counted: {counted(analysis.variants.n_cases[common].sum(), 'case')} with the "
+            f"same deviation in common variant {listed(map(str, common + 1), 'or')}."
+        )
     example = int(analysis.variants.of_case[cases].min())
     show_steps(analysis, example, lead="Its most frequent route is variant")
-    listing, marking = st.columns([3, 2], gap="medium")
-    with listing:
-        show_cases(analysis.log, cases, key=f"{review.key} deviation {group}", page_size=5)
-    with marking:
-        mark_form(review, deviations[group])
+    show_cases_and_mark(review, cases, deviations[group], key=f"deviation {group}")
     st.caption(
         "A deviation counts the cases of rare variants only. A case can have several, so the "
         "rows do not add up."

@@ -12,6 +12,7 @@ from core.mining.group_figures import amount_columns, largest_first
 from pages.widgets.text import plain
 
 PAGE_SIZE = 7
+_CHARACTERS_A_LINE = 75
 
 _FIGURES = {
     "Variant": st.column_config.NumberColumn(width=62, format="%d"),
@@ -68,9 +69,7 @@ def figures_in_words(figures: pl.DataFrame) -> dict[str, Sequence[object]]:
     return shown
 
 
-def pick_row(
-    columns: Mapping[str, Sequence[object]], *, wide: str, key: str, lines: int = 1
-) -> int:
+def pick_row(columns: Mapping[str, Sequence[object]], *, wide: str, key: str) -> int:
     """The row last clicked, or the first. An arrow points at it."""
     table = pl.DataFrame(columns)
     remembered = f"open row {key}"  # outlasts a visit to a case, which the table's state does not
@@ -80,6 +79,7 @@ def pick_row(
             st.session_state[remembered] = row
 
     row: int = min(st.session_state.get(remembered, 0), table.height - 1)
+    wraps = any(len(text) > _CHARACTERS_A_LINE for text in table[wide])
     arrow = pl.Series(" ", ["▶" if n == row else "" for n in range(table.height)])
     st.dataframe(
         table.insert_column(0, arrow),
@@ -90,7 +90,7 @@ def pick_row(
         },
         hide_index=True,
         height="content",
-        row_height=14 + 21 * lines,
+        row_height=66 if wraps else None,  # lower rows do not wrap their text
         on_select=remember,
         selection_mode="single-cell",
         key=f"rows {key}",

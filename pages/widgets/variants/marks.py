@@ -17,9 +17,8 @@ def show_marks(review: Review) -> None:
         )
         return
     subjects = sorted(review.marks, key=lambda each: review.marks[each].status != "follow up")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Those to follow up come first. A dash: not among the cases or lists shown now.")
-        page = page_of(len(subjects), PAGE_SIZE, noun="mark", key=f"marks {review.key}")
+    st.caption("Those to follow up come first. A dash says that the other tabs do not list it now.")
+    page = page_of(len(subjects), PAGE_SIZE, noun="mark", key=f"marks {review.key}")
     shown = {subject: review.marks[subject] for subject in subjects[page]}
     table = mark_list(review.analysis, shown)
     columns = {

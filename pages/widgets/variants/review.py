@@ -6,9 +6,11 @@ from hashlib import sha256
 
 import streamlit as st
 
+from core.arrays import Ints
 from core.errors import InputError
 from core.mining.variant_analysis import VariantAnalysis
 from core.workspace.marks import LONGEST_NOTE, STATUSES, Mark, Marks, Subject
+from pages.widgets.case_list import show_cases
 from pages.widgets.text import plain
 
 _PROBLEM = "marks problem"
@@ -50,6 +52,14 @@ def mark_form(review: Review, subject: Subject) -> None:
             st.form_submit_button("Save", type="primary", on_click=saving, args=(save,))
             if mark.marked_at:
                 st.caption(f"Saved {mark.marked_at[:16].replace('T', ' at ')} UTC")
+
+
+def show_cases_and_mark(review: Review, cases: Ints, subject: Subject, *, key: str) -> None:
+    listing, marking = st.columns([3, 2], gap="medium")
+    with listing:
+        show_cases(review.analysis.log, cases, key=f"{review.key} {key}", page_size=5)
+    with marking:
+        mark_form(review, subject)
 
 
 def saving(change: Callable[[], None]) -> None:

@@ -9,19 +9,17 @@ from core.drawing.variant_steps import steps_as_html
 from core.formatting import counted
 from core.mining.variant_analysis import VariantAnalysis
 from core.workspace.marked_lists import variant_marks
-from pages.widgets.case_list import show_cases
 from pages.widgets.paging import page_of
 from pages.widgets.variants.group_list import (
-    PAGE_SIZE,
     choose_order,
     figures_in_words,
     heading,
     pick_row,
     without_accepted,
 )
-from pages.widgets.variants.review import Review, mark_form, mark_in_words
+from pages.widgets.variants.review import Review, mark_in_words, show_cases_and_mark
 
-_CHARACTERS_A_LINE = 75
+_PAGE_SIZE = 5  # its rows are tall, and the open variant should stay in sight
 
 
 def show_variants(review: Review) -> None:
@@ -33,7 +31,7 @@ def show_variants(review: Review) -> None:
         accepted = [variant for variant, mark in marks.items() if mark.status == "accepted"]
         order = without_accepted(order, accepted, key=key)
         key = f"{key} {st.session_state[f'order {key}']}"
-        page = page_of(len(order), PAGE_SIZE, noun="variant", key=f"page {key}")
+        page = page_of(len(order), _PAGE_SIZE, noun="variant", key=f"page {key}")
     if not len(order):
         st.info("Every variant is accepted. Turn off “Hide accepted” to see them.")
         return
@@ -45,18 +43,13 @@ def show_variants(review: Review) -> None:
         **figures_in_words(analysis.figures[shown]),
         "Mark": [mark_in_words(marks.get(variant)) for variant in shown.tolist()],
     }
-    lines = 2 if max(map(len, differences)) > _CHARACTERS_A_LINE else 1
-    row = pick_row(columns, wide="Difference", key=f"{key} {page.start}", lines=lines)
+    row = pick_row(columns, wide="Difference", key=f"{key} {page.start}")
     variant = int(shown[row])
 
     heading(f"Variant {variant + 1} {analysis.differences(np.array([variant]))[0]}")
     show_steps(analysis, variant, lead="Variant")
-    listing, marking = st.columns([3, 2], gap="medium")
-    with listing:
-        cases = analysis.cases(variant)
-        show_cases(analysis.log, cases, key=f"{review.key} variant {variant}", page_size=5)
-    with marking:
-        mark_form(review, analysis.route(variant))
+    cases, route = analysis.cases(variant), analysis.route(variant)
+    show_cases_and_mark(review, cases, route, key=f"variant {variant}")
 
 
 def show_steps(analysis: VariantAnalysis, variant: int, *, lead: str) -> None:

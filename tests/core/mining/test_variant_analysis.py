@@ -1,5 +1,6 @@
 from collections import Counter
 from datetime import timedelta
+from random import Random
 
 import numpy as np
 import pytest
@@ -46,6 +47,11 @@ def test_each_rare_variant_is_explained_by_its_nearest_common_one():
     assert analysis.to_pandas()["cases"].tolist() == [1, 1, 1, 2, 5, 9]
     assert analysis.coverage[1] == 14 / 19
     assert analysis.cases_with("skips A") == ["15", "16"]
+    also_common = {
+        str(deviation): analysis.common_with(group).tolist()
+        for group, deviation in enumerate(analysis.groups.deviations())
+    }
+    assert (also_common["skips A"], also_common["repeats P"]) == ([1], [])
     assert analysis.difference_of("17") == "repeats X"
     with pytest.raises(InputError, match="skips A"):
         analysis.cases_with("skip A")
@@ -95,6 +101,15 @@ def test_tied_times_never_prove_a_wrong_order(case, random):
 
 def test_tied_pairs_in_a_loop_are_no_late_step():
     assert "order unknown" in differences(timed(*[["AB", "AB"]] * 2, ["BA", "BA"]))["BABA"]
+
+
+def test_many_shuffled_ties_leave_no_deviation():
+    random = Random(1)
+    case = ["ABCA", "B", "CAB", "A", "CB", "BAC"]
+    shuffled = [["".join(random.sample(s, len(s))) for s in case] for _ in range(300)]
+    analysis = explain_variants(timed(*[case] * 300, *shuffled), common_share=0.3)
+    assert len(analysis) > 200
+    assert not len(analysis.groups)
 
 
 def test_only_the_cases_whose_times_show_a_swap_count():
