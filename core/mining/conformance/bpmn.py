@@ -116,6 +116,8 @@ class _Scope:
                 raise _unsupported(node, "an event on a subprocess's boundary", _USE_GATEWAYS)
             net.add(self.before[task], before)
             net.add(self.before[task], before, task)
+            if _loop(task) is not None:
+                net.add(before, before, task)
             net.add(before, after, node)
         elif node.tag in _EVENTS:
             net.add(before, after, node)

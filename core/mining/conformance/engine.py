@@ -18,6 +18,7 @@ Marking = frozenset[tuple[int, int]]  # places that have tokens, with how many
 _MOST_MOVES = 1_500_000
 _MOVES_PER_STEP = 20
 _NO_PLACE = -1
+_DIFFERENCE = 1 << 24  # more than any case has steps
 
 
 class _TooHardError(Exception):
@@ -141,6 +142,11 @@ def _marking(tokens: list[int]) -> Marking:
     return frozenset(Counter(tokens).items())
 
 
+def _cost(expected: int | None, done: int | None) -> int:
+    """Of equally good alignments, the one that explains more of the case's steps wins."""
+    return 0 if expected == done else _DIFFERENCE + (expected is None)
+
+
 def _align(job: dict[str, Any]) -> Iterator[object]:
     """For each trace its moves as [expected, done], or null if none was found."""
     # pm4py's default search prunes states that it should not, and can miss the best alignment.
@@ -149,7 +155,7 @@ def _align(job: dict[str, Any]) -> Iterator[object]:
     net = [_Transition(step, *map(_marking, tokens)) for step, *tokens in job["transitions"]]
     start, end = map(_marking, job["markings"])
     product = _Product(net, end, {step for trace in job["traces"] for step in trace})
-    costs = {move: int(move.label[0] != move.label[1]) for move in product.transitions}
+    costs = {move: _cost(*move.label) for move in product.transitions}
     settings = {
         "petri_semantics": product,
         "model_cost_function": costs,

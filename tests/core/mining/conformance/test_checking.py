@@ -111,3 +111,8 @@ def test_names_match_apart_from_case_and_spaces_but_typos_are_only_named():
     assert match_names(model, activities, {"Approve": "Aprove"}).unmatched == {"Reject": None}
     with pytest.raises(InputError, match="No task of the model matches"):
         check_conformance(log_of("XY"), model)
+
+
+def test_of_equally_good_alignments_the_one_that_explains_more_steps_wins(in_process):
+    result = check_against_variants(log_of("ABC"), ["AR", "ABCDEF"])
+    assert result.cases()["deviations"].tolist() == ["stops before D"]

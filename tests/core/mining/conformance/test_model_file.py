@@ -56,6 +56,7 @@ PNML = """<pnml><net><page><place id="a"><initialMarking><text>1</text></initial
             "AB AC C",
             "B ABC",
         ),
+        (with_node(LOOP + '<boundaryEvent id="Y" attachedToRef="X"/>'), "AXXB AXX", "AB"),
         (PNML, "ABB", "AB ABBB"),
     ],
 )
