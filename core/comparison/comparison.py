@@ -52,12 +52,12 @@ class Comparison:
         """Whether the groups overlap, leave cases out, or are small."""
         first, second = (group.members for group in self.groups)
         notices = []
-        if both := np.count_nonzero(first & second):
+        if both := int((first & second).sum()):
             notices.append(
                 f"The groups overlap: {counted(both, 'case')} in both, counted in each. "
                 "That makes them look more alike."
             )
-        if neither := np.count_nonzero(~(first | second)):
+        if neither := int((~(first | second)).sum()):
             notices.append(f"In neither group: {counted(neither, 'case')}.")
         if (fewest := min(group.size for group in self.groups)) < FEW_CASES:
             notices.append(

@@ -1,7 +1,10 @@
 """What differs most between two groups, beyond what chance would give."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
 
 from ..arrays import Ints
 from ..formatting import percent
@@ -25,15 +28,19 @@ class Difference:
     counts: tuple[int, int]
     totals: tuple[int, int]
     strength: float
+    negated: bool = False
 
     @property
     def words(self) -> str:
-        return self.trait.words(self.which)
+        words = self.trait.words(self.which, negated=self.negated)
+        if set(self.shares) == {0, 1}:
+            words += " (an exact split, which may only restate the groups)"
+        return words
 
     @property
     def cases(self) -> Ints:
         """Of the whole log, whatever their group."""
-        return self.trait.cases(self.which)
+        return np.flatnonzero(self.trait.holds(self.which, negated=self.negated))
 
     @property
     def shares(self) -> tuple[float, float]:
@@ -41,6 +48,14 @@ class Difference:
 
     def count_in_words(self, side: int) -> str:
         return f"{self.counts[side]:,} of {self.totals[side]:,} ({percent(self.shares[side])})"
+
+    def as_exception(self) -> "Difference":
+        """That 43% lack a step which 99% of the others have says more than that 57% have it."""
+        first, second = self.shares
+        if first > second or second <= 0.5:
+            return self
+        counts = self.totals[0] - self.counts[0], self.totals[1] - self.counts[1]
+        return replace(self, counts=counts, negated=True)
 
     def mirrors(self, other: "Difference") -> bool:
         """With two values, having one says the same as lacking the other."""
@@ -59,21 +74,8 @@ def find_differences(log: EventLog, groups: Groups) -> tuple[Difference, ...]:
     found: list[Difference] = []
     for trait, table in zip(traits, tables, strict=True):
         if table.height:
-            # Of two mirrored values, the one that is typical of the first group comes first.
-            strong = table.filter(table["strength"] > 0)
-            order = [strong["strength"].round(9), "gap", "which"]
-            rows = strong.top_k(_TRIED_OF_A_TRAIT, by=order).with_columns(order[0])
-            candidates = (
-                Difference(
-                    trait,
-                    row["which"],
-                    (row["first_cases"], row["second_cases"]),
-                    (row["first_of"], row["second_of"]),
-                    row["strength"],
-                )
-                for row in rows.sort("strength", "gap", "which", descending=True).to_dicts()
-            )
-            found += _convincing(candidates, most_chance)
+            convincing = _convincing(_candidates(trait, table), most_chance)
+            found += map(Difference.as_exception, convincing)
     return tuple(sorted(found, key=lambda difference: -difference.strength))
 
 
@@ -81,6 +83,16 @@ def not_compared(log: EventLog, groups: Groups) -> dict[str, str]:
     """The columns and steps that are never offered as differences, each with its reason."""
     defining = [name for group in groups for name in sorted(group.columns | group.steps)]
     return dict.fromkeys(defining, "defines a group") | unfit_columns(log)
+
+
+def _candidates(trait: Trait, table: pl.DataFrame) -> Iterator[Difference]:
+    # Rounded, mirrored values tie, and the one that is typical of the first group comes first.
+    strong = table.with_columns(pl.col("strength").round(9)).filter(pl.col("strength") > 0)
+    strongest = strong.sort("strength", "gap", "which", descending=True).head(_TRIED_OF_A_TRAIT)
+    for row in strongest.to_dicts():
+        counts = row["first_cases"], row["second_cases"]
+        totals = row["first_of"], row["second_of"]
+        yield Difference(trait, row["which"], counts, totals, row["strength"])
 
 
 def _convincing(candidates: Iterator[Difference], most_chance: float) -> list[Difference]:

@@ -19,12 +19,13 @@ class Occurrences:
     case: Ints
     code: Ints
     n_codes: int
+    n_cases: int
 
     def count(self, members: Mask) -> Ints:
         return np.bincount(self.code[members[self.case]], minlength=self.n_codes)
 
     def cases_with(self, code: int) -> Ints:
-        return self.case[self.code == code]
+        return np.asarray(self.case[self.code == code])
 
     def compared(self, groups: Groups) -> pl.DataFrame:
         """`gap_table`, with the `code` of each name that either group has."""
@@ -35,7 +36,9 @@ class Occurrences:
         return table.with_columns(code=codes)
 
 
-def occurrences(case: Ints, code: Ints, n_codes: int, *, repeated: bool = False) -> Occurrences:
+def occurrences(
+    log: EventLog, case: Ints, code: Ints, n_codes: int, *, repeated: bool = False
+) -> Occurrences:
     """Negative codes stand for no name. With `repeated`, a name counts from its second time."""
     keys = ((case.astype(np.int64) << 32) | code)[code >= 0]
     if repeated:
@@ -44,9 +47,9 @@ def occurrences(case: Ints, code: Ints, n_codes: int, *, repeated: bool = False)
     keys = keys[run_starts(keys)]  # most columns repeat one value throughout a case
     keys.sort()
     keys = keys[run_starts(keys)]
-    return Occurrences((keys >> 32).astype(np.int32), keys.astype(np.int32), n_codes)
+    return Occurrences((keys >> 32).astype(np.int32), keys.astype(np.int32), n_codes, log.n_cases)
 
 
 @per_log
 def step_occurrences(log: EventLog, *, repeated: bool = False) -> Occurrences:
-    return occurrences(log.case, log.activity, len(log.activities), repeated=repeated)
+    return occurrences(log, log.case, log.activity, len(log.activities), repeated=repeated)

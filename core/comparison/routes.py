@@ -1,5 +1,6 @@
 """The share of each group's cases that has each step, takes each path, and starts or ends so."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +29,23 @@ class Routes:
     starts: pl.DataFrame
     ends: pl.DataFrame
 
+    def strongest(
+        self, most: int, *, besides: Collection[str]
+    ) -> list[tuple[str | Link, float, float]]:
+        """The steps and paths that differ most, each with its share of either group."""
+        rows = pl.concat([self.steps, self.paths], how="diagonal").filter(pl.col("strength") > 0)
+        named = pl.col("activity", "source", "target").is_in(list(besides)).fill_null(False)
+        rows = rows.filter(~pl.any_horizontal(named))
+        rows = rows.sort("strength", descending=True, maintain_order=True).head(most)
+        return [
+            (
+                row["activity"] if row["source"] is None else (row["source"], row["target"]),
+                row["first_share"],
+                row["second_share"],
+            )
+            for row in rows.to_dicts()
+        ]
+
 
 @per_log
 def compare_routes(log: EventLog, groups: Groups) -> Routes:
@@ -36,7 +54,7 @@ def compare_routes(log: EventLog, groups: Groups) -> Routes:
         return _named(log, table, activity=table["code"].to_numpy())
 
     def at(events: Ints) -> Occurrences:
-        return Occurrences(np.arange(log.n_cases), log.activity[events], len(log.activities))
+        return occurrences(log, log.case[events], log.activity[events], len(log.activities))
 
     pairs, found = _path_occurrences(log)
     paths = found.compared(groups)
@@ -66,7 +84,7 @@ def _path_occurrences(log: EventLog) -> tuple[Ints, Occurrences]:
     follows = ~log.is_first[1:]
     pair = (log.activity[:-1].astype(np.int64) * len(log.activities) + log.activity[1:])[follows]
     pairs = pl.Series(pair).unique().sort().to_numpy()
-    return pairs, occurrences(log.case[1:][follows], np.searchsorted(pairs, pair), len(pairs))
+    return pairs, occurrences(log, log.case[1:][follows], np.searchsorted(pairs, pair), len(pairs))
 
 
 def _named(log: EventLog, table: pl.DataFrame, **codes: Ints) -> pl.DataFrame:

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from ..amounts import case_currencies
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Mask
+from ..conditions.attributes import column_values
 from ..features.columns import columns_left_out, is_quantity
 from ..features.encoding import MOST_CURRENCIES
 from ..features.feature import Feature
@@ -27,7 +28,7 @@ class Values:
     """Names that a case has or lacks: steps, performers, or the values of a column."""
 
     column: str
-    lead: str  # the words before a name
+    leads: tuple[str, str]  # the words before a name, for a case that has it and one that lacks it
     names: pl.Series  # null stands for a blank
     found: Occurrences
 
@@ -38,12 +39,14 @@ class Values:
             table = table.filter(~defining.gather(table["which"]))
         return table.with_columns(first_of=groups[0].size, second_of=groups[1].size)
 
-    def words(self, which: float) -> str:
+    def words(self, which: float, *, negated: bool) -> str:
         name = self.names[int(which)]
-        return f"{self.lead} {'blank' if name is None else quoted(name)}"
+        return f"{self.leads[negated]} {'blank' if name is None else quoted(name)}"
 
-    def cases(self, which: float) -> Ints:
-        return self.found.cases_with(int(which))
+    def holds(self, which: float, *, negated: bool) -> Mask:
+        marks = np.full(self.found.n_cases, negated)
+        marks[self.found.cases_with(int(which))] = not negated
+        return marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +69,13 @@ class Quantity:
             which=limits, first_of=len(first), second_of=len(second)
         )
 
-    def words(self, which: float) -> str:
+    def words(self, which: float, *, negated: bool) -> str:
         if self.feature.unit == "count" and not which:
-            return f"{self.feature.name}: at least 1"
-        return f"{self.feature.name}: over {self.feature.show(which)}"
+            return f"{self.feature.name}: {'none' if negated else 'at least 1'}"
+        return f"{self.feature.name}: {'at most' if negated else 'over'} {self.feature.show(which)}"
 
-    def cases(self, which: float) -> Ints:
-        return np.flatnonzero(self.values > which)
+    def holds(self, which: float, *, negated: bool) -> Mask:
+        return self.values <= which if negated else self.values > which
 
     def _rounded(self, value: float) -> float:
         """The limit that is counted with must be the very one that the words show."""
@@ -86,10 +89,16 @@ class Quantity:
 Trait = Values | Quantity
 
 
+@per_log
 def unfit_columns(log: EventLog) -> dict[str, str]:
     """What no scorer reads, with the reason. Entities stay: one vendor can be the difference."""
     entities = set(log.roles.entities) - log.roles.never_evidence
-    return {name: why for name, why in columns_left_out(log).items() if name not in entities}
+    unfit = {name: why for name, why in columns_left_out(log).items() if name not in entities}
+    if log.resources and "resource" not in log.attributes.columns:
+        performers = column_values(log, "resource")
+        copies = (column.name for column in log.attributes if column.equals(performers))
+        unfit |= dict.fromkeys(copies, "a copy of the performer")
+    return unfit
 
 
 @per_log
@@ -99,14 +108,15 @@ def traits_of(log: EventLog) -> tuple[Trait, ...]:
 
 def _own_traits(log: EventLog) -> Iterator[Trait]:
     steps = pl.Series(log.activities, dtype=pl.String)
-    yield Values("activity", "Has the step", steps, step_occurrences(log))
-    yield Values("activity", "Repeats the step", steps, step_occurrences(log, repeated=True))
+    yield Values("activity", ("Has the step", "Lacks the step"), steps, step_occurrences(log))
+    repeats = ("Repeats the step", "Does not repeat the step")
+    yield Values("activity", repeats, steps, step_occurrences(log, repeated=True))
     features = [("steps", Feature("steps"))]
     has_people = bool((log.person != NOBODY).any())
     if has_people:
         performers = pl.Series(log.resources, dtype=pl.String)
-        found = occurrences(log.case, log.person, len(performers))
-        yield Values("resource", "Has a step by", performers, found)
+        found = occurrences(log, log.case, log.person, len(performers))
+        yield Values("resource", ("Has a step by", "Has no step by"), performers, found)
         features.append(("people", Feature("people")))
     if log.has_times:
         features += [
@@ -136,8 +146,8 @@ def _attribute_traits(log: EventLog) -> Iterator[Trait]:
             feature = Feature("number" if is_static else "highest", column=name)
             yield Quantity(name, feature, highest)
             blank = np.flatnonzero(np.isnan(highest))
-            found = Occurrences(blank, np.zeros_like(blank), 1)
-            yield Values(name, f"{quoted(name)} is", pl.Series([None], dtype=pl.String), found)
+            found = Occurrences(blank, np.zeros_like(blank), 1, log.n_cases)
+            yield Values(name, _is(name), pl.Series([None], dtype=pl.String), found)
         else:
             yield _column_values(log, column)
 
@@ -147,5 +157,11 @@ def _column_values(log: EventLog, column: pl.Series) -> Values:
     names = text.unique().drop_nulls().sort()
     codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
     is_blank = np.maximum.reduceat(codes, log.bounds[:-1]) < 0
-    found = occurrences(log.case, np.where(is_blank[log.case], len(names), codes), len(names) + 1)
-    return Values(column.name, f"{quoted(column.name)} is", names.extend_constant(None, 1), found)
+    found = occurrences(
+        log, log.case, np.where(is_blank[log.case], len(names), codes), len(names) + 1
+    )
+    return Values(column.name, _is(column.name), names.extend_constant(None, 1), found)
+
+
+def _is(column: str) -> tuple[str, str]:
+    return f"{quoted(column)} is", f"{quoted(column)} is not"

@@ -1,5 +1,6 @@
 """One map of two groups, coloured by which of them takes each path more."""
 
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -13,11 +14,11 @@ from .diagram import LINE, Arrow, Box, Diagram
 from .style import BLUE, VERMILION
 
 GROUP_COLOURS = (VERMILION, BLUE)
-USUAL_STEPS = 16
+USUAL_STEPS = 24
 
 _FILLS = (("#FDE9D9", "#F8C49A"), ("#DCECF8", "#A9CFEB"))  # by group: a clear gap, and a wide one
 _CLEAR, _WIDE = 0.02, 0.2  # strengths
-_PATHS_A_STEP = 1.75
+_PATHS_A_STEP, _FEW_PATHS = 1.75, 45
 
 Row = dict[str, Any]
 
@@ -25,16 +26,18 @@ Row = dict[str, Any]
 def difference_map(comparison: Comparison, *, steps: int = USUAL_STEPS) -> Diagram:
     """Shows what is common in either group, and favours what differs."""
     routes, groups = comparison.routes, comparison.groups
-    view = simplify(_weighted(comparison), activities=steps, paths=round(steps * _PATHS_A_STEP))
+    room = max(round(steps * _PATHS_A_STEP), _FEW_PATHS)
+    view = simplify(_weighted(comparison), activities=steps, paths=room)
     paths = routes.paths.join(view.edges, on=["source", "target"], how="semi")
     rows: dict[Node | Link, Row] = {row["activity"]: row for row in routes.steps.to_dicts()}
     rows |= {(row["source"], row["target"]): row for row in paths.to_dicts()}
     rows |= {(Marker.START, row["activity"]): row for row in routes.starts.to_dicts()}
     rows |= {(row["activity"], Marker.END): row for row in routes.ends.to_dicts()}
 
+    marker = partial(Box, fill="#55626F", ink="#FFFFFF", selectable=False)
     boxes = [
-        Box(marker, marker.value, fill="#55626F", ink="#FFFFFF", pinned=end, selectable=False)
-        for marker, end in ((Marker.START, "first"), (Marker.END, "last"))
+        marker(Marker.START, "Start", pinned="first"),
+        marker(Marker.END, "End", pinned="last"),
     ]
     boxes += [_box(name, rows[name], groups) for name in view.activities["activity"]]
     links = [*view.main_links, *view.edges.select("source", "target").rows(), *view.boundary]
@@ -68,11 +71,14 @@ def _weighted(comparison: Comparison) -> ProcessGraph:
     routes = comparison.routes
     weight = (pl.max_horizontal("^.*_share$") + 4 * pl.col("strength")) * 1e6
     weight = weight.ceil().cast(pl.Int64)
-    activities = routes.steps.select("activity", count=weight, cases=weight)
+    edges = routes.paths.select("source", "target", count=weight)
+    # A step that all cases have still earns its place by a path that only one group takes.
+    own = routes.steps.select("activity", count=weight)
+    by_path = (edges.select(activity=end, count="count") for end in ("source", "target"))
+    activities = pl.concat([own, *by_path]).group_by("activity").max().with_columns(cases="count")
     for name, table in (("starts", routes.starts), ("ends", routes.ends)):
         ends = table.select("activity", weight.alias(name))
         activities = activities.join(ends, on="activity", how="left").fill_null(0)
-    edges = routes.paths.select("source", "target", count=weight)
     return ProcessGraph(
         n_cases=10**6,
         activities=activities.sort(-pl.col("count"), "activity"),

@@ -17,12 +17,12 @@ _SHADES = ("#E3EFF9", "#A9CFEB", "#5A9FD0", "#0B5583")
 def performer_grid(
     table: pl.DataFrame, people: Sequence[str], activities: Sequence[str]
 ) -> go.Figure:
-    """These rows and columns of `performer_table`."""
-    counts = np.zeros((len(people), len(activities)), dtype=np.int64)
+    """A part of `performer_table`. Activities have the longer names, so they are the rows."""
+    counts = np.zeros((len(activities), len(people)), dtype=np.int64)
     notes = {}
     shown = table.filter(pl.col("performer").is_in(people), pl.col("activity").is_in(activities))
     for row in shown.to_dicts():
-        cell = people.index(row["performer"]), activities.index(row["activity"])
+        cell = activities.index(row["activity"]), people.index(row["performer"])
         counts[cell] = row["steps"]
         notes[cell] = (
             f"{chart_text(row['performer'])}: {chart_text(row['activity'], 80)}<br>"
@@ -30,7 +30,7 @@ def performer_grid(
             f"{percent(row['share_of_performer'])} of this person's steps, "
             f"{percent(row['share_of_activity'])} of this activity's"
         )
-    return _grid(counts, notes, people, activities, row_height=26, head=130)
+    return _grid(counts, notes, activities, people, row_height=26, head=80)
 
 
 def week_grid(counts: Ints) -> go.Figure:
@@ -76,12 +76,16 @@ def _grid(
         marker={"symbol": "square", "size": row_height - 2, "color": "rgba(0,0,0,0)"},
         text=[f"{counts[cell]:,}" for cell in notes],
         textfont={"size": 11, "color": ["#FFF" if shades[c] > 0.72 else "#1B2733" for c in notes]},
+        unselected={"textfont": {"color": "#1B2733"}},
         hovertext=list(notes.values()),
         hoverinfo="text",
     )
     figure = styled(go.Figure([cells, points]), height=row_height * len(rows) + head)
-    for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
-        labels = [chart_text(name, 28) for name in names]
+    for update, names, most in (
+        (figure.update_xaxes, columns, 20),
+        (figure.update_yaxes, rows, 44),
+    ):
+        labels = [chart_text(name, most) for name in names]
         update(tickvals=list(range(len(names))), ticktext=labels)
         update(showgrid=False, zeroline=False, fixedrange=True)
     return figure.update_layout(

@@ -57,4 +57,4 @@ def handover_graph(
     if hidden := int(table["count"].slice(shown.height).sum()):
         share = percent(hidden / int(table["count"].sum()))
         caption += f" Hidden: the less frequent pairs, with {share} of these handovers."
-    return Diagram(tuple(boxes), tuple(arrows), f"{caption} Arrows count handovers.")
+    return Diagram(tuple(boxes), tuple(arrows), f"{caption} Arrows count handovers.", across=True)

@@ -67,9 +67,9 @@ def dots_of(
             f"Showing a random sample of {len(cases):,} of {counted(len(timed), 'case')} (seed "
             f"{seed}), since the chart holds {counted(most, 'step')}. Filter to see others."
         ]
-    if thinned := np.count_nonzero(drawn[cases] < lengths[cases]):
+    if thinned := int((drawn[cases] < lengths[cases]).sum()):
         words.append(f"Thinned evenly to {drawn.max():,} steps: {counted(thinned, 'long case')}.")
     for marks, why in ((untimed, "without a time"), (far_off & ~untimed, "dated far off the rest")):
         if marks.any():
-            words.append(f"Not drawn: {counted(np.count_nonzero(marks), 'step')} {why}.")
+            words.append(f"Not drawn: {counted(int(marks.sum()), 'step')} {why}.")
     return Dots(table, cases, " ".join(words))

@@ -1,13 +1,16 @@
-"""What the tabs share: saying what a log lacks, finding a person, and charts that take a click."""
+"""What the tabs share: saying what a log lacks, finding a person, and clicks on charts."""
 
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.arrays import Ints
 from core.errors import not_found
 from core.log import EventLog
 from core.mining.people import has_people, not_people, people_by_steps
+from pages.widgets.case_list import show_cases
+from pages.widgets.clicks import is_new_click
 from pages.widgets.navigation import link_to
 from pages.widgets.text import plain
 
@@ -53,7 +56,7 @@ def choose_person(log: EventLog, *, key: str) -> str | None:
 
 
 def clicked_point(figure: go.Figure, *, key: str) -> tuple[Any, int] | None:
-    """Shows the figure, and returns `x` and `y` of the point that was clicked."""
+    """Shows the figure, and returns `x` and `y` of the point that was just clicked."""
     event = st.plotly_chart(
         figure.update_layout(dragmode=figure.layout.dragmode or False),
         key=key,
@@ -61,4 +64,11 @@ def clicked_point(figure: go.Figure, *, key: str) -> tuple[Any, int] | None:
         selection_mode="points",
         config={"displayModeBar": False},
     )
-    return next(((point["x"], int(point["y"])) for point in event.selection.points), None)
+    point = next(((point["x"], int(point["y"])) for point in event.selection.points), None)
+    return point if is_new_click(point, key=key) else None
+
+
+@st.dialog("Cases", width="medium")
+def open_cases(log: EventLog, cases: Ints, words: str, *, key: str) -> None:
+    st.markdown(plain(words))
+    show_cases(log, cases, key=key)

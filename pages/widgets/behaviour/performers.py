@@ -6,8 +6,7 @@ import streamlit as st
 from core.drawing.grids import performer_grid
 from core.formatting import counted, quoted
 from core.mining.people import cases_done_by, not_people, performer_table
-from pages.widgets.behaviour.parts import choose_person, clicked_point, lacks_people
-from pages.widgets.case_list import show_cases
+from pages.widgets.behaviour.parts import choose_person, clicked_point, lacks_people, open_cases
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.paging import page_of
@@ -49,9 +48,9 @@ def show_performers(opened: Opened) -> None:
         done = _busiest(table.filter(pl.col("performer").is_in(people)), "activity").to_list()
         done.sort(key=lambda name: name != step)
         key += f" {rows.start}"
-        columns = page_of(len(done), _ACTIVITIES, noun="step", key=f"performer columns {key}")
+        part_of_steps = page_of(len(done), _ACTIVITIES, noun="step", key=f"performer steps {key}")
         download_csv("Everyone", whole.clone, "performers.csv", inputs=opened.key)
-    activities = done[columns]
+    activities = done[part_of_steps]
     with grid:
         st.caption(
             plain(
@@ -62,12 +61,12 @@ def show_performers(opened: Opened) -> None:
             )
         )
         figure = performer_grid(table, people, activities)
-        cell = clicked_point(figure, key=f"performer grid {key} {columns.start}")
+        cell = clicked_point(figure, key=f"performer grid {key} {part_of_steps.start}")
     if cell:
-        performer, activity = people[cell[1]], activities[int(cell[0])]
-        st.markdown(f"**{plain(f'Cases in which {quoted(performer)} does {quoted(activity)}')}**")
+        performer, activity = people[int(cell[0])], activities[cell[1]]
+        words = f"In which {quoted(performer)} does {quoted(activity)}."
         cases = cases_done_by(log, performer, activity)
-        show_cases(log, cases, key=f"performer {opened.key} {performer!r} {activity!r}")
+        open_cases(log, cases, words, key=f"performer {opened.key} {performer!r} {activity!r}")
 
 
 def _busiest(table: pl.DataFrame, column: str) -> pl.Series:

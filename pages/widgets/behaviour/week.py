@@ -6,8 +6,7 @@ from core.drawing.grids import week_grid
 from core.drawing.week_words import clock_in_words, off_hours_in_words
 from core.mining.people import has_people, not_people
 from core.mining.week import NO_HOUR, WEEKDAYS, Doers, cases_at, week_counts, week_table
-from pages.widgets.behaviour.parts import clicked_point, lacks_times
-from pages.widgets.case_list import show_cases
+from pages.widgets.behaviour.parts import clicked_point, lacks_times, open_cases
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.text import plain
@@ -44,6 +43,6 @@ def show_week(opened: Opened) -> None:
     if cell:
         hour, weekday = int(cell[0]), cell[1]
         when = "without a time of day" if hour == NO_HOUR else f"from {hour:02}:00 to {hour:02}:59"
-        st.markdown(f"**Cases with such a step on a {WEEKDAYS[weekday]} {when}**")
-        show_cases(log, cases_at(log, by, weekday, hour), key=f"{key} {cell}")
+        words = f"With such a step on a {WEEKDAYS[weekday]} {when}."
+        open_cases(log, cases_at(log, by, weekday, hour), words, key=f"{key} {cell}")
     download_csv("Counts", lambda: week_table(log, by), "weekday-by-hour.csv", inputs=key)

@@ -104,7 +104,7 @@ def _filters(opened: Opened) -> Groups:
     first, second = (_group_filters(opened, side) for side in ("First", "Second"))
     if not first:
         raise InputError(
-            "Add a filter to the first group. Without one of its own, the second is all other cases."
+            "Add a filter to the first group. Without its own, the second group is the rest."
         )
     group = group_where(opened.log, first)
     return group, group_where(opened.log, second) if second else group.the_rest()

@@ -8,6 +8,7 @@ import streamlit as st
 from core.comparison.comparison import Comparison
 from core.comparison.differences import find_differences
 from core.formatting import listed, quoted, shortened
+from pages.widgets.clicks import is_new_click
 from pages.widgets.compare.groups import show_group_cases
 from pages.widgets.download import download_csv
 from pages.widgets.text import plain
@@ -21,8 +22,8 @@ def show_differences(comparison: Comparison, key: str) -> None:
         _show_not_compared(comparison)
         return
     st.caption(
-        "The widest gaps that chance does not explain come first. A difference is not a cause. "
-        "Click a row for its cases."
+        "The widest gaps that chance does not explain come first, at most three of a kind. "
+        "A difference is not a cause. Click a row for its cases."
     )
     first, second = (shortened(group.name, 36) for group in comparison.groups)
     table = pl.DataFrame(
@@ -36,7 +37,7 @@ def show_differences(comparison: Comparison, key: str) -> None:
     clicked = st.dataframe(
         table,
         column_config={
-            "words": st.column_config.TextColumn("Cases where", width=480),
+            "words": st.column_config.TextColumn("Difference", width=480),
             "first": st.column_config.TextColumn(first, alignment="right"),
             "second": st.column_config.TextColumn(second, alignment="right"),
             "gap": st.column_config.NumberColumn("Gap, in points", format="%+.1f"),
@@ -46,17 +47,18 @@ def show_differences(comparison: Comparison, key: str) -> None:
         selection_mode="single-cell",
         key=f"differences {key}",
     )
-    for row, _ in clicked.selection.cells:
-        _show_cases(comparison, row, key)
+    cell = next(iter(clicked.selection.cells), None)
+    if is_new_click(cell, key=f"differences {key}") and cell:
+        _open_cases(comparison, cell[0], key)
     _show_not_compared(comparison)
     download_csv("Differences", comparison.difference_table, "differences.csv", inputs=key)
 
 
-def _show_cases(comparison: Comparison, row: int, key: str) -> None:
+@st.dialog("Cases", width="medium")
+def _open_cases(comparison: Comparison, row: int, key: str) -> None:
     difference = find_differences(comparison.log, comparison.groups)[row]
-    with st.container(border=True):
-        st.markdown(f"**{plain(difference.words)}**")
-        show_group_cases(comparison, f"{key} difference {row}", difference.cases)
+    st.markdown(plain(difference.words))
+    show_group_cases(comparison, f"{key} difference {row}", difference.cases)
 
 
 def _show_not_compared(comparison: Comparison) -> None:

@@ -1,17 +1,22 @@
 """The difference map. A step or a path leads to its cases."""
 
+from collections.abc import Callable
 from functools import partial
 
+import polars as pl
 import streamlit as st
 
 from core.comparison.comparison import Comparison
 from core.comparison.routes import cases_through
 from core.drawing.difference_map import USUAL_STEPS, difference_map, part_name
+from core.formatting import percent, shortened
 from core.mining.simplify import MOST_ACTIVITIES
 from pages.widgets.compare.groups import show_group_cases
 from pages.widgets.download import download, download_csv
 from pages.widgets.graph import show_diagram
 from pages.widgets.text import plain
+
+_LISTED = 50
 
 
 def show_difference_map(comparison: Comparison, key: str) -> None:
@@ -28,8 +33,11 @@ def show_difference_map(comparison: Comparison, key: str) -> None:
         show_diagram(diagram, key="difference map", height=560, selected=part, on_select=select)
     with beside:
         if part is None:
-            st.info("Click a step or a path to see its cases in each group.")
+            _show_strongest(comparison, key, select)
         else:
+            st.button(
+                "All differences", icon=":material/arrow_back:", on_click=select, args=(None,)
+            )
             st.markdown(f"**{plain(part_name(part))}**")
             show_group_cases(comparison, f"{key} {part!r}", cases_through(comparison.log, part))
         with st.container(horizontal=True):
@@ -37,3 +45,28 @@ def show_difference_map(comparison: Comparison, key: str) -> None:
             download("Map", make, "difference-map.svg", inputs=(key, steps))
             download_csv("Every step", lambda: routes.steps, "compared-steps.csv", inputs=key)
             download_csv("Every path", lambda: routes.paths, "compared-paths.csv", inputs=key)
+
+
+def _show_strongest(comparison: Comparison, key: str, select: Callable[[object], None]) -> None:
+    defining = comparison.groups[0].steps | comparison.groups[1].steps
+    strongest = comparison.routes.strongest(_LISTED, besides=defining)
+    if not strongest:
+        st.info("No step or path differs clearly. Click one on the map for its cases.")
+        return
+    st.caption("The widest gaps, drawn or not. Click here or on the map for the cases.")
+    rows = [(part_name(part), percent(first), percent(second)) for part, first, second in strongest]
+    shares = {
+        side: st.column_config.TextColumn(shortened(group.name, 12), width=80, alignment="right")
+        for side, group in zip(("first", "second"), comparison.groups, strict=True)
+    }
+    clicked = st.dataframe(
+        pl.DataFrame(rows, ["part", *shares], orient="row"),
+        column_config={"part": st.column_config.TextColumn("Step or path", width=250), **shares},
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="single-cell",
+        key=f"strongest routes {key}",
+    )
+    for row, _ in clicked.selection.cells:
+        select(strongest[row][0])
+        st.rerun()
