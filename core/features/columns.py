@@ -10,6 +10,8 @@ from ..memo import per_log
 
 FEW_VALUES = 20  # a column with no more distinct values than this can be a category
 
+IDENTIFIER = "an identifier or free text"
+
 _MOST_CATEGORIES = 1000
 _IDENTIFIER_WORDS = (
     *("no", "num", "key", "ref", "reference", "iban", "document", "index", "phone"),
@@ -55,7 +57,7 @@ def _why_left_out(log: EventLog, column: pl.Series) -> str | None:
     if roles.label and _words(name)[:-1] == _words(roles.label) != []:
         return "named after the label"
     if name in roles.entities or name in roles.case or _is_identifier(log, column):
-        return "an identifier or free text"
+        return IDENTIFIER
     if is_quantity(column) and _follows_the_calendar(log, column):
         return "rises or falls with the date"
     return None

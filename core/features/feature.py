@@ -28,6 +28,8 @@ Kind = Literal[
     "has_other_value",
     "value_count",
     "other_value_count",
+    "wait",
+    "distinct",
 ]
 
 NIGHT_HOURS = (22, 6)
@@ -55,6 +57,8 @@ _NAMES_AND_UNITS: dict[Kind, tuple[str, Unit]] = {
     "has_other_value": ("{column} has a less common value", "flag"),
     "value_count": ("Steps where {column} is {subject}", "count"),
     "other_value_count": ("Steps where {column} has a less common value", "count"),
+    "wait": ("Wait before {subject}", "seconds"),
+    "distinct": ("Different values of {column}", "count"),
 }
 
 

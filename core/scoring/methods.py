@@ -23,11 +23,19 @@ class Method:
         return scorer
 
 
-DEFAULT_METHOD = "isolation-forest"
+DEFAULT_METHOD = "default"
 METHODS = {
+    "default": Method(
+        title="Casetrail",
+        finds="Most unusual",
+        about="Each case is compared with the others: the order of its steps, who did them and "
+        "when, its amount and its other values. One point more is ten times the evidence that "
+        "something is out of line. Labels play no part.",
+        home=".detectors.default.scorer:fit_default",
+    ),
     "isolation-forest": Method(
         title="Isolation Forest",
-        finds="Most unusual",
+        finds="Furthest from the rest",
         about="Cases that differ most from the rest come first. Scores run from 0 to 1, and one "
         "well above 0.5 is unusual. Labels play no part.",
         home=".detectors.isolation_forest:fit_isolation_forest",

@@ -54,14 +54,17 @@ def feature_reasons(
         "sentence": pl.Series(sentences, dtype=pl.String).gather(sentence),
         "feature": pl.Series([each.name for each in encoding.features]).gather(feature),
     }
-    return pl.DataFrame(table, schema=REASON_SCHEMA).drop_nulls("sentence")
+    return _complete(pl.DataFrame(table)).drop_nulls("sentence")
 
 
 def or_else(reasons: pl.DataFrame, cases: Ints, sentence: str) -> pl.DataFrame:
     """`reasons`, and this sentence for each of `cases` that has none."""
     rest = pl.DataFrame({"case": np.setdiff1d(cases, reasons["case"], assume_unique=True)})
-    rest = rest.with_columns(sentence=pl.lit(sentence), feature=None)
-    return pl.concat([reasons, rest.cast(pl.Schema(REASON_SCHEMA))])
+    return pl.concat([reasons, _complete(rest.with_columns(sentence=pl.lit(sentence)))])
+
+
+def _complete(reasons: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat([pl.DataFrame(schema=REASON_SCHEMA), reasons], how="diagonal_relaxed")
 
 
 def _strongest(contributions: Floats) -> Ints:

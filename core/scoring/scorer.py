@@ -5,7 +5,7 @@ from typing import Protocol
 
 import polars as pl
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Mask
 from ..log import EventLog
 from ..progress import Progress
 
@@ -15,6 +15,22 @@ REASON_SCHEMA = {
     "case": pl.Int64(),  # position in the log
     "sentence": pl.String(),
     "feature": pl.String(),  # the name of the feature that it is about, if any
+    "kind": pl.String(),  # one of `REASON_KINDS`, if any
+    "events": pl.List(pl.Int64),  # the positions of the events that it points to, if any
+}
+REASON_KINDS = {
+    "skipped": "Skipped step",
+    "added": "Extra step",
+    "repeated": "Repeated step",
+    "order": "Step early or late",
+    "performer": "Performer",
+    "wait": "Wait or working time",
+    "time": "Time of day",
+    "amount": "Amount",
+    "value": "Other value",
+    "shared": "Shared with another case",
+    "several": "Several identifiers",
+    "whole": "Case as a whole",
 }
 
 
@@ -28,8 +44,11 @@ class Scores(Protocol):
     def members(self, cases: Ints) -> Floats:
         """These cases by the members of the ensemble, for feedback to reweight.
 
-        A score rises with the mean of its row. A scorer that is no ensemble has one member.
+        Higher is more suspect in each. A scorer that is no ensemble has one member.
         """
+
+    def reason_kinds(self) -> dict[str, Mask]:
+        """For each of `REASON_KINDS` that occurs, the cases with such a reason. May be empty."""
 
     def reasons(self, cases: Ints) -> pl.DataFrame:
         """Rows of `REASON_SCHEMA`: one to `MOST_REASONS` a case, the strongest first."""

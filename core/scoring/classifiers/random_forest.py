@@ -10,7 +10,7 @@ import polars as pl
 from scipy.sparse import csr_array
 from sklearn.ensemble import RandomForestClassifier
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
 from ...features.encoding import Encoding, encode_cases, encode_with
 from ...features.labels import labels_to_learn_from
@@ -140,6 +140,9 @@ class ForestScores:
         for forest, rows, matrix, weight in self._judges(cases):
             total[rows] += weight * forest.contributions(matrix)
         return total
+
+    def reason_kinds(self) -> dict[str, Mask]:
+        return {}
 
     def reasons(self, cases: Ints) -> pl.DataFrame:
         raised = cases[self.values[cases] > self.model.base_rate]

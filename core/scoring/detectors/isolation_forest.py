@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...features.encoding import Encoding, encode_cases, encode_with
 from ...log import EventLog
 from ...progress import Progress, unwatched
@@ -84,6 +84,9 @@ class IsolationScores:
             shape=(len(cases), n_trees * PATHS),
         )
         return np.asarray(reached @ self.model.credit)
+
+    def reason_kinds(self) -> dict[str, Mask]:
+        return {}
 
     def reasons(self, cases: Ints) -> pl.DataFrame:
         raised = cases[self.values[cases] > self.model.typical_score]

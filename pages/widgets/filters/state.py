@@ -40,7 +40,9 @@ def with_filters(stored: StoredLog) -> Opened:
 
 def add_filters(*conditions: Condition) -> None:
     """Narrow the view. Use it as a callback, or call `st.rerun` or `go_to` after it."""
-    set_filters("view", tuple(dict.fromkeys((*_filters("view"), *conditions))))
+    view = _filters("view")
+    if view[-len(conditions) :] != conditions:  # a double click adds them once
+        set_filters("view", (*view, *conditions))
 
 
 def set_filters(part: Part, filters: Filters) -> None:

@@ -85,7 +85,10 @@ def _stored_logs(workspace: Workspace, entries: list[LogEntry]) -> None:
             f"read {day(loaded)} at {loaded:%H:%M}"
         )
         with actions.popover("Delete", key=f"deleting {entry.id}", type="tertiary"):
-            st.write("This removes the log and the workspace's copy of its file from the disk.")
+            st.write(
+                "This removes the log from the disk. If no other log was read from its file, the "
+                "workspace's copy of the file goes too, with all marks and notes on it."
+            )
             if st.button("Delete for good", key=f"delete {entry.id}"):
                 workspace.delete(entry.id)
                 if st.query_params.get("log") == entry.id:

@@ -1,0 +1,1 @@
+"""The default scorer. docs/ranking.md gives the method."""

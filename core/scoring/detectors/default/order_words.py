@@ -1,0 +1,130 @@
+"""A repair to the order of steps, as a sentence with its counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....arrays import Floats, Ints
+from ....features.feature import Feature
+from ....formatting import listed
+from .evidence import Explain, Reason, of_all
+from .habits import Habits
+from .next_step import Routes
+from .repairs import Repair
+from .steps import Steps
+from .tallies import Tallies, joined
+
+_CLEARER = 5  # times rarer that a step must be after two given steps than after one, to say both
+
+
+@dataclass(frozen=True)
+class _Place:
+    at: int  # in the routes
+    event: int
+    details: list[int]
+    oddity: str  # the rarest succession that the repair does away with
+
+
+_Write = Callable[[_Place], Reason]
+
+
+@dataclass(frozen=True, eq=False)
+class OrderWords:
+    steps: Steps
+    routes: Routes
+    tallies: Tallies
+    habits: Habits
+    chances: Floats
+
+    def explainer(self, repair: Repair, write: _Write) -> Explain:
+        def explain(cases: Ints) -> list[Reason]:
+            at, details = repair.at[cases], repair.details[cases]
+            spans = {"skipped": 0, "moved": details.sum(axis=1)}.get(write.__name__, details[:, 0])
+            columns = (at, self.routes.event(at), details)
+            places = map(_Place, *(c.tolist() for c in columns), self._oddities(at, spans))
+            return list(map(write, places))
+
+        return explain
+
+    def skipped(self, place: _Place) -> Reason:
+        steps, event = self.steps, place.event
+        missing = [code for code in place.details if code >= 0]
+        names = listed(map(steps.quoted_code, missing))
+        before = () if steps.is_first[event] else (event - 1,)
+        where = f"between {steps.quoted(event - 1)} and" if before else "before"
+        sentence = f"Skips {names} {where} {steps.quoted(event)}; {place.oddity}."
+        return Reason(
+            sentence, (*before, event), Feature("activity", steps.frame.activities[missing[0]])
+        )
+
+    def added(self, place: _Place) -> Reason:
+        sentence = f"Has an extra {self.steps.quoted(place.event)}; {place.oddity}."
+        return self._about(sentence, (place.event,))
+
+    def repeated(self, place: _Place) -> Reason:
+        length, back = place.details
+        run = range(place.event, place.event + length)
+        rarest = min(run, key=lambda event: self._repeat_rates[self.steps.activity[event]])
+        code = self.steps.activity[rarest]
+        share = of_all(self.habits.repeating[code], self.habits.having[code])
+        sentence = f"Repeats {self._names(run)}; {place.oddity}"
+        if self.habits.repeating[code] * 10 < self.habits.having[code]:
+            which = "it" if length == 1 else self.steps.kin(rarest)
+            sentence = f"Repeats {self._names(run)}; {share} cases with {which} repeat it"
+        return self._about(f"{sentence}.", (*run, *(event - back for event in run)))
+
+    def moved(self, place: _Place) -> Reason:
+        first, second = place.details
+        ahead = range(place.event, place.event + first)
+        behind = range(ahead.stop, ahead.stop + second)
+        if first > second:
+            what, moved = f"Does {self._names(behind)} late, after {self._names(ahead)}", behind
+        elif first < second:
+            what, moved = f"Does {self._names(ahead)} early, before {self._names(behind)}", ahead
+        else:
+            what = f"Does {self._names(ahead)} before {self._names(behind)}, not after"
+            moved = range(ahead.start, behind.stop)
+        return self._about(f"{what}; {place.oddity}.", tuple(moved))
+
+    @property
+    def _repeat_rates(self) -> Floats:
+        return self.habits.repeating / np.maximum(self.habits.having, 1)
+
+    def _about(self, sentence: str, events: tuple[int, ...]) -> Reason:
+        return Reason(sentence, events, Feature("activity", self.steps.name(events[0])))
+
+    def _names(self, events: range) -> str:
+        return listed(dict.fromkeys(map(self.steps.quoted, events)), most=2)
+
+    def _oddities(self, at: Ints, spans: Ints | int) -> list[str]:
+        routes = self.routes
+        offsets = np.arange(9)
+        near = at[:, None] + offsets
+        touched = (offsets <= np.reshape(spans, (-1, 1)) + 1) & (routes.code[near] != routes.end)
+        at = at + np.where(touched, self.chances[near], np.inf).argmin(axis=1)
+        counts = []
+        for memory in (1, 2):
+            before = routes.before(at, memory)
+            counts += self.tallies.counts(
+                str(memory), before, joined(before, routes.code[at], routes.size)
+            )
+        return list(map(self._oddity, at.tolist(), *(count.tolist() for count in counts)))
+
+    def _oddity(
+        self, at: int, pairs: float, after_one: float, triples: float, after_two: float
+    ) -> str:
+        routes, name = self.routes, self.steps.quoted_code
+        first, second, came = routes.code[at - 2 : at + 1].tolist()
+        if second == routes.cut:
+            return "its first steps may be missing from the export"
+        if second == routes.start:
+            return f"{of_all(pairs, after_one)} cases start with {name(came)}"
+        if first == routes.cut or triples * after_one * _CLEARER >= pairs * after_two:
+            return f"{name(came)} follows {name(second)} {of_all(pairs, after_one)} times"
+        two = (
+            f"an opening {name(second)}"
+            if first == routes.start
+            else f"{name(first)} and {name(second)}"
+        )
+        return f"{name(came)} follows {two} {of_all(triples, after_two)} times"

@@ -1,0 +1,164 @@
+"""How much likelier a route becomes after one local repair. The repair is also the reason."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ....arrays import Floats, Ints
+from .evidence import by_case
+from .habits import Habits
+from .next_step import NextStep, Routes
+from .tallies import joined
+
+_WORTH_TRYING = 3.0  # a repair cannot gain more than the surprise that it removes
+_BEAM = (6, 2, 1)  # the steps tried at each place of a missing run
+_SWAPS = [(a, b) for a in range(1, 6) for b in range(1, 6) if min(a, b) <= 2]
+_LONGEST_REPEAT, _REPEAT_REACH = 3, 8
+_REPEAT_CAP = 3.0
+_REPEAT_BY_ANOTHER = 0.05  # a copy by another performer is more often honest rework
+_HANDOVER_WEIGHT = 0.5  # steps and their performers tell partly the same story
+
+
+@dataclass(frozen=True, eq=False)
+class Repair:
+    """For each case its mean ratio, and the place and details of its best repair."""
+
+    ratio: Floats
+    at: Ints
+    details: Ints
+
+
+class Repairs:
+    def __init__(self, routes: Routes, model: NextStep, habits: Habits, chances: Floats) -> None:
+        self.routes, self.model, self.habits, self.chances = routes, model, habits, chances
+        self.code = routes.code
+        self.surprise = np.append(0, np.cumsum(-chances, dtype=float))
+        self.joint_surprise = -(chances[:-1] + chances[1:])
+        self.room = np.zeros(len(routes.case), dtype=np.int32)  # the steps from here to the end
+        ends = np.repeat(routes.firsts + routes.lengths, routes.lengths)
+        self.room[routes.steps] = ends - routes.steps
+
+    def skipped(self) -> Repair:
+        """Details: the missing steps, then -1. None is missing after a case's last step."""
+        at = self._places(1, (0,))
+        at = at[self.code[at - 1] != self.routes.cut]
+        window = joined(self.routes.before(at + 1, 3), self.code[at + 1], self.routes.size)
+        _, one, which = np.unique(window, return_index=True, return_inverse=True)
+        chance, missing = self._fillings(*(self.code[at[one] + n] for n in range(-2, 2)))
+        return self._best([(at, chance[which] * np.exp(self._removed(at, 2)), missing[which])])
+
+    def added(self) -> Repair:
+        at = self._places(1, (0, 1))
+        ratio = np.exp(self._gain(at, [], 1) + self._handovers(at, [], 1)) / self.routes.start
+        return self._best([(at, ratio, np.ones((len(at), 1), dtype=np.int64))])
+
+    def repeated(self) -> Repair:
+        """Details: the length of the run, and how far back its original is."""
+        found, routes = [], self.routes
+        for length in range(1, _LONGEST_REPEAT + 1):
+            at = self._places(length, (0, length))
+            likeness, distance = self._copies(at, length)
+            at, likeness, distance = (
+                at[likeness > 0],
+                likeness[likeness > 0],
+                distance[likeness > 0],
+            )
+            rarest = np.min([self.habits.repeat_rate(self.code[at + n]) for n in range(length)], 0)
+            # It is no odder than other cases' repeats of these steps make it.
+            cap = _REPEAT_CAP * routes.lengths[routes.case[at]] / rarest
+            ratio = np.exp(self._gain(at, [], length)) * likeness / (2 * _LONGEST_REPEAT)
+            details = np.column_stack([np.full(len(at), length), distance])
+            found.append((at, np.minimum(ratio, cap), details))
+        return self._best(found)
+
+    def moved(self) -> Repair:
+        """Details: the lengths of two neighbouring runs that belong the other way round."""
+        found, time = [], self.routes.time
+        for first, second in _SWAPS:
+            length = first + second
+            at = self._places(length, (0, first, length))
+            event = self.routes.event(at)
+            at = at[time[event] != time[event + length - 1]]  # tied times prove no order
+            order = [*range(first, length), *range(first)]
+            ratio = np.exp(self._gain(at, order, length) + self._handovers(at, order, length))
+            found.append((at, ratio / len(_SWAPS), np.tile([first, second], (len(at), 1))))
+        return self._best(found)
+
+    def _fillings(self, first: Ints, second: Ints, after: Ints, later: Ints) -> tuple[Floats, Ints]:
+        """The chance of these four steps with a run between the two pairs, and the best run."""
+        model = self.model
+        total, best = np.zeros(len(first)), np.zeros(len(first))
+        missing = np.full((len(first), len(_BEAM)), -1)
+        runs = [(first, second, np.zeros(len(first), dtype=np.float32), missing)]
+        for length, width in enumerate(_BEAM):
+            longer = []
+            for a, b, chance, shorter in runs[: _BEAM[0] // 2]:
+                for step in model.likeliest[model.row[a * model.size + b], :width].T:
+                    run, so_far = shorter.copy(), chance + model(a, b, step)
+                    run[:, length] = step
+                    whole = np.exp(so_far + model(b, step, after) + model(step, after, later))
+                    missing = np.where((whole > best)[:, None], run, missing)
+                    total, best = total + whole / len(_BEAM), np.maximum(best, whole)
+                    longer.append((b, step, so_far, run))
+            runs = longer
+        return total, missing
+
+    def _copies(self, at: Ints, length: int) -> tuple[Floats, Ints]:
+        """How like an earlier run of the case each run is, and how far back that is."""
+        routes = self.routes
+        since_start = at - routes.firsts[routes.case[at]]
+        likeness, distance = np.zeros(len(at)), np.zeros(len(at), dtype=np.int64)
+        for back in range(length, _REPEAT_REACH + 1):
+            copies = np.flatnonzero(since_start >= back)
+            for n in range(length):
+                copies = copies[self.code[at[copies] + n] == self.code[at[copies] + n - back]]
+            who = [
+                routes.performer[at[copies] + n] == routes.performer[at[copies] + n - back]
+                for n in range(length)
+            ]
+            like = np.where(np.logical_and.reduce(who), 1, _REPEAT_BY_ANOTHER)
+            better = like > likeness[copies]
+            likeness[copies[better]], distance[copies[better]] = like[better], back
+        return likeness, distance
+
+    def _places(self, length: int, joints: tuple[int, ...]) -> Ints:
+        """Where a run of this length fits, with a surprise at the joints that a repair changes."""
+        count = len(self.room)
+        surprise = sum(self.joint_surprise[joint : joint + count] for joint in joints)
+        return np.flatnonzero((surprise > _WORTH_TRYING) & (self.room >= length))
+
+    def _removed(self, at: Ints, length: int) -> Floats:
+        return self.surprise[at + length] - self.surprise[at]
+
+    def _gain(self, at: Ints, order: list[int], length: int) -> Floats:
+        """The log ratio if the `length` steps from `at` gave way to those at the offsets `order`."""
+        offsets = [-2, -1, *order, length, length + 1]
+        code = {offset: self.code[at + offset] for offset in offsets}
+        gain = self._removed(at, length + 2)
+        for a, b, c in zip(offsets, offsets[1:], offsets[2:], strict=False):
+            unchanged = (a + 1, b + 1) == (b, c)
+            gain += self.chances[at + c] if unchanged else self.model(code[a], code[b], code[c])
+        return gain
+
+    def _handovers(self, at: Ints, order: list[int], length: int) -> Floats | float:
+        """The same for who performs them: a step out of place also breaks a run of one person's."""
+        if len(self.habits.workload) <= 2:
+            return 0.0
+        new, old = set(pairwise([-1, *order, length])), set(pairwise(range(-1, length + 1)))
+        gain = np.zeros(len(at))
+        for a, b in sorted(new ^ old):
+            gain += (1 if (a, b) in new else -1) * self.habits.handover(self.routes, at + a, at + b)
+        return _HANDOVER_WEIGHT * gain
+
+    def _best(self, found: list[tuple[Ints, Floats, Ints]]) -> Repair:
+        lengths = self.routes.lengths
+        total, most = np.zeros(len(lengths)), np.zeros(len(lengths))
+        best_at = np.zeros(len(lengths), dtype=np.int64)
+        best = np.zeros((len(lengths), found[0][2].shape[1]), dtype=np.int32)
+        for at, ratio, details in found:
+            mean, strongest = by_case(self.routes.case[at], ratio, lengths)
+            better = np.flatnonzero(mean > most)
+            total, most = total + mean, np.maximum(most, mean)
+            best_at[better], best[better] = at[strongest[better]], details[strongest[better]]
+        return Repair(total, best_at, best)

@@ -1,0 +1,85 @@
+"""One person on two steps that are nearly always done by two."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ....arrays import Floats, Ints, Mask
+from ....features.feature import Feature
+from ....formatting import quoted
+from ....log import NOBODY
+from .evidence import Evidence, Learned, Reason, beyond_ordinary, by_case, of_all
+from .steps import Steps
+from .tallies import joined
+
+_REACH = 6  # steps
+_RARE = 0.1
+_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class SamePersonNorm:
+    """By pair of activities, where people did them within reach of each other."""
+
+    pairs: Floats
+    by_one: Floats
+
+    def evidence(self, steps: Steps, own: float = 0) -> list[Evidence]:
+        is_rare = self.by_one < _RARE * self.pairs
+        found = pl.concat(
+            pl.DataFrame({"second": second[odd], "first": second[odd] - gap, "pair": pair[odd]})
+            for gap, second, pair, same in _pairs(steps)
+            for odd in [same & is_rare[pair]]
+        ).sort("second", "first")
+        second, first, pair = (column.to_numpy() for column in found)
+        case = steps.case[second]
+        mine = (
+            own
+            * found.with_columns(case=case)
+            .select(pl.len().over("case", "pair"))
+            .to_series()
+            .to_numpy()
+        )
+        rate = (self.by_one[pair] - mine + 0.5) / (self.pairs[pair] - mine + 1)
+        mean, strongest = by_case(case, beyond_ordinary(_WEIGHT / rate), steps.lengths)
+
+        def reason(row: int) -> Reason:
+            events = int(first[row]), int(second[row])
+            who = steps.log.resources[steps.log.resource[steps.event[events[0]]]]
+            sentence = (
+                f"{quoted(who)} did both {steps.quoted(events[0])} and {steps.quoted(events[1])}; "
+                f"one person does both {of_all(self.by_one[pair[row]], self.pairs[pair[row]])} times."
+            )
+            return Reason(sentence, events, Feature("performer", who))
+
+        def explain(cases: Ints) -> list[Reason]:
+            return list(map(reason, strongest[cases].tolist()))
+
+        return [Evidence("performer", "same person", mean, explain)]
+
+
+def learn_same_person(steps: Steps) -> Learned:
+    pairs, by_one = np.zeros((2, steps.size**2))
+    for _, _, pair, same in _pairs(steps):
+        pairs += np.bincount(pair, minlength=len(pairs))
+        by_one += np.bincount(pair[same], minlength=len(pairs))
+    norm = SamePersonNorm(pairs, by_one)
+    return norm, norm.evidence(steps, own=1)
+
+
+def _pairs(steps: Steps) -> Iterator[tuple[int, Ints, Ints, Mask]]:
+    """For each gap: the later steps, their pairs of activities, and whether one person did both."""
+    person, activity, case = steps.log.person[steps.event], steps.activity, steps.case
+    known = person != NOBODY
+    for gap in range(1, _REACH + 1):
+        fits = known[gap:] & known[:-gap] & (case[gap:] == case[:-gap])
+        first = np.flatnonzero(fits & (activity[gap:] != activity[:-gap]))
+        second = first + gap
+        yield (
+            gap,
+            second,
+            joined(activity[first], activity[second], steps.size),
+            person[first] == person[second],
+        )
