@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats, Ints, stable_order
+from ..arrays import Floats, Ints, Mask, stable_order
 from ..errors import InputError
 from ..log import EventLog
 from ..memo import per_log
 from ..progress import Progress, unwatched
 from ..writing.event_table import event_table
 from .methods import DEFAULT_METHOD, method_named
-from .scorer import MOST_REASONS, Model, Scores
+from .scorer import MOST_REASONS, REASON_KINDS, Model, Scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,11 +61,34 @@ class Ranking:
 
     def reasons(self, case_id: str) -> list[str]:
         """Up to three sentences on what drove the case's score, the strongest first."""
-        return self._reasons_of(case_id)["sentence"].to_list()
+        return self.evidence(case_id)["sentence"].to_list()
 
     def reason_features(self, case_id: str) -> list[str]:
         """The names of the features that those sentences are about."""
-        return self._reasons_of(case_id)["feature"].drop_nulls().to_list()
+        return self.evidence(case_id)["feature"].drop_nulls().to_list()
+
+    def evidence(self, case_id: str) -> pl.DataFrame:
+        """The case's reasons as rows of `REASON_SCHEMA`, strongest first. `events` may be empty."""
+        reasons = self.scored.reasons(np.array([self.log.case_index(str(case_id))]))
+        return reasons.with_columns(pl.col("events").fill_null([]))
+
+    def explain(self, case_id: str) -> "pd.DataFrame":
+        """One row a reason: `sentence`, `kind`, `feature`, and the events that it points to.
+
+        Those are lists: `steps` counts from 1 within the case, `source_rows` within the file.
+        """
+        reasons = self.evidence(case_id)
+        first = self.log.case_events(self.log.case_index(str(case_id))).start
+        pointed_to, rows = reasons["events"].to_list(), self.log.events["source_row"]
+        table = reasons.select("sentence", "kind", "feature").to_pandas()
+        return table.assign(
+            steps=[[event - first + 1 for event in events] for events in pointed_to],
+            source_rows=[[rows[event] for event in events] for events in pointed_to],
+        )
+
+    def reason_kinds(self) -> dict[str, Mask]:
+        """For each of `REASON_KINDS` that occurs, in that order, the cases with such a reason."""
+        return self._reason_kinds
 
     def table(self, cases: Ints | None = None, *, between: str = " ") -> pl.DataFrame:
         """`case_id`, `rank`, `score` and `reasons` of the cases at these positions, or of all."""
@@ -90,8 +113,10 @@ class Ranking:
         """Another log, ranked by what was learned from this one."""
         return Ranking(log, self.method, self.model, self.model.score(log))
 
-    def _reasons_of(self, case_id: str) -> pl.DataFrame:
-        return self.scored.reasons(np.array([self.log.case_index(str(case_id))]))
+    @cached_property
+    def _reason_kinds(self) -> dict[str, Mask]:
+        found = self.scored.reason_kinds()
+        return {kind: found[kind] for kind in REASON_KINDS if kind in found}
 
 
 def rank_cases(
