@@ -30,6 +30,7 @@ _HOMES = {
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
     "scoring.ranking": ("rank_cases", "Ranking"),
+    "scoring.shortlist": ("shortlist", "Shortlist"),
     "workspace.marks": ("Marks",),
     "workspace.store": ("Workspace",),
     "writing.log_file": ("write_log",),
