@@ -8,6 +8,7 @@ from pages.widgets.behaviour.handovers import show_handovers
 from pages.widgets.behaviour.performers import show_performers
 from pages.widgets.behaviour.week import show_week
 from pages.widgets.filters.bar import require_view
+from pages.widgets.lazy_tabs import show_open_tab
 
 _TABS = {
     "Handovers": show_handovers,
@@ -22,8 +23,4 @@ def show() -> None:
     opened = require_view()
     whole = opened.stored.log
     first = "Weekday by hour" if whole.has_times and not whole.resources else None
-    tabs = st.tabs(list(_TABS), default=first, on_change="rerun", key="behaviour tab")
-    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_tab(opened)
+    show_open_tab(_TABS, opened, key="behaviour tab", first=first)

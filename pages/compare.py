@@ -11,6 +11,7 @@ from pages.widgets.compare.differences import show_differences
 from pages.widgets.compare.groups import comparison_key, show_group_cases, show_groups
 from pages.widgets.compare.routes import show_difference_map
 from pages.widgets.filters.bar import require_view
+from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.text import plain
 
 _TABS = {
@@ -34,8 +35,4 @@ def show() -> None:
         st.info(plain(str(error)))
         return
     show_groups(comparison)
-    tabs = st.tabs(list(_TABS), on_change="rerun", key="compare tab")
-    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_tab(comparison, comparison_key(opened, comparison))
+    show_open_tab(_TABS, comparison, comparison_key(opened, comparison), key="compare tab")
