@@ -1,6 +1,5 @@
 """Behaviour: who does what, and when."""
 
-import pandas  # noqa: F401  Plotly fails if it finds pandas half imported by an earlier run.
 import streamlit as st
 
 from pages.widgets.behaviour.dots import show_dotted_chart

@@ -1,6 +1,5 @@
 """Compare: what tells two groups of cases apart."""
 
-import pandas  # noqa: F401  Plotly fails if it finds pandas half imported by an earlier run.
 import streamlit as st
 
 from core.comparison.comparison import Comparison

@@ -27,8 +27,9 @@ def click_first_row(page, table=0):
     grid = page.locator(".dvn-scroller").nth(table)
     expect(grid).to_be_visible()
     idle(page)
-    page.wait_for_timeout(300)
-    grid.click(position={"x": 100, "y": 52})
+    grid.hover(position={"x": 90, "y": 50})
+    page.wait_for_timeout(400)
+    grid.click(position={"x": 100, "y": 52}, delay=50)
 
 
 def downloaded(page, label):

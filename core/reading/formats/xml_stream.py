@@ -62,7 +62,7 @@ def _refuse_definitions(
     if has_definitions or system_id:
         raise InputError(
             "The file has a DOCTYPE that can define XML entities, which are never expanded or "
-            "fetched. Remove the DOCTYPE, or export the log again."
+            "fetched. Remove the DOCTYPE, or export the file again."
         )
 
 

@@ -56,7 +56,8 @@ class Amount:
         cases = f"cases in {currency}" if len(self.currencies) > 1 else "cases"
         sentence = (
             f"The amount is {amount}; {standing.share} {cases} have this much or "
-            f"{'more' if standing.is_high else 'less'} (typical: {money(math.sinh(standing.median))})."
+            f"{'more' if standing.is_high else 'less'} "
+            f"(typical: {money(math.sinh(standing.median))})."
         )
         return Reason(sentence, (), Feature("amount", currency))
 
@@ -94,7 +95,12 @@ class AmountOfParty:
         party = recoded(names, parties)
         known = ~np.isnan(amounts) & (party < len(parties))
         cases = np.bincount(party[known], minlength=len(parties) + 1).astype(float)
-        return cls(column, parties, cases, np.bincount(party[known], amounts[known], len(cases)))
+        return cls(
+            column,
+            parties,
+            cases,
+            np.bincount(party[known], amounts[known], len(cases)).astype(float),
+        )
 
     def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
         party, amounts = _party_codes(steps.log, self), _scaled(case_amounts(steps.log))

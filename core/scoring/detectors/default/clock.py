@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Ints
 from ....features.feature import NIGHT_HOURS, Feature
 from ....periods import DAY
 from .evidence import Evidence, Learned, Reason, beyond_ordinary, by_case, of_all, trust
@@ -15,6 +15,7 @@ _DAYS = ("a weekday", "a Saturday", "a Sunday")
 _NO_HOUR = 24  # midnight exactly is a date without a time of day
 _SLOTS = len(_DAYS) * (_NO_HOUR + 1)
 _DAY_SHARES = np.array([5, 1, 1]) / 7
+_WEIGHT = 3.0
 _BORROWED = (20.0, 100.0)
 
 
@@ -63,7 +64,7 @@ class ClockNorm:
             counts = self.tallies.counts("step", rows.activity[at], key)
             return [_reason(rows, *row) for row in zip(at.tolist(), *counts, strict=True)]
 
-        return Evidence("time", "time", mean, explain)
+        return Evidence("time", "time", _WEIGHT * mean, explain)
 
 
 def learn_clock(steps: Steps) -> Learned:

@@ -10,7 +10,7 @@ from ....arrays import Floats, Ints, run_starts
 from ....features.feature import Feature
 from .steps import Steps
 
-_SUSPECT_RATIO = 20.0  # a case with this ratio counts half when the norm is fitted again
+_SUSPECT_RATIO = 4.0  # a case with this ratio counts half when the norm is fitted again
 _ORDINARY_RATIO = 20.0
 
 

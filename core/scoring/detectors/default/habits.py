@@ -24,7 +24,7 @@ class Habits:
         size, at = routes.size, routes.steps
         pairs, times = np.unique(joined(routes.case[at], routes.code[at], size), return_counts=True)
         having = np.bincount(pairs % size, minlength=size).astype(float)
-        repeating = np.bincount(pairs % size, times > 1, size)
+        repeating = np.bincount(pairs % size, times > 1, size).astype(float)
         done = routes.performer[at]
         workload = np.bincount(done[done != NOBODY], minlength=n_performers + 1) + 1.0
         both = np.flatnonzero((routes.performer[1:] != NOBODY) & (routes.performer[:-1] != NOBODY))

@@ -9,7 +9,7 @@ from ....log import NOBODY
 from .steps import Steps
 from .tallies import Keyed, Tallies, given, joined
 
-_BORROWED = (30.0, 20.0, 10.0)  # steps' worth of the shorter memory that each longer one starts at
+_BORROWED = (30.0, 40.0, 20.0)  # steps' worth of the shorter memory that each longer one starts at
 _LEAST_END = 0.3  # any case may simply be unfinished
 _MOST_CELLS = 8_000_000
 _LIKELIEST = 6
@@ -79,7 +79,7 @@ class NextStep:
     likeliest: Ints  # row by place: the most likely next steps, marks aside
 
     def __call__(self, first: Ints, second: Ints, third: Ints) -> Floats:
-        return self.log_chance[self.row[first * self.size + second], third]
+        return np.asarray(self.log_chance[self.row[first * self.size + second], third])
 
     @classmethod
     def of(cls, tallies: Tallies, routes: Routes) -> "NextStep":

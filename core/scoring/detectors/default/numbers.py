@@ -76,7 +76,8 @@ class Number:
         if self.of_cases:
             sentence = f"{self.fact(steps, event)}; {standing.share} cases {ending}"
             return Reason(sentence, (), Feature("number", column=self.column))
-        sentence = f"{self.fact(steps, event)} at {steps.quoted(event)}; {standing.share} such steps {ending}"
+        fact = f"{self.fact(steps, event)} at {steps.quoted(event)}"
+        sentence = f"{fact}; {standing.share} such steps {ending}"
         feature = Feature("highest" if standing.is_high else "lowest", column=self.column)
         return Reason(sentence, (event,), feature)
 
@@ -108,9 +109,9 @@ class Together:
         gaps = _gaps(steps.log, steps, self)[steps.case[standing.event]]
         pull = gaps @ self.precision / np.sqrt(np.diag(self.precision))
         oddest = int((np.abs(pull) * (gaps != 0)).argmax())
-        column = self.columns[oddest]
+        column, side = self.columns[oddest], "high" if pull[oddest] > 0 else "low"
         sentence = (
-            f"{column.fact(steps, standing.event)}, which is {'high' if pull[oddest] > 0 else 'low'} "
+            f"{column.fact(steps, standing.event)}, which is {side} "
             f"beside its other numbers; {standing.share} cases fit together this badly."
         )
         return Reason(sentence, (), Feature("number", column=column.column))

@@ -1,7 +1,8 @@
 """A repair to the order of steps, as a sentence with its counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,9 +41,10 @@ class OrderWords:
     def explainer(self, repair: Repair, write: _Write) -> Explain:
         def explain(cases: Ints) -> list[Reason]:
             at, details = repair.at[cases], repair.details[cases]
-            spans = {"skipped": 0, "moved": details.sum(axis=1)}.get(write.__name__, details[:, 0])
             columns = (at, self.routes.event(at), details)
-            places = map(_Place, *(c.tolist() for c in columns), self._oddities(at, spans))
+            places = map(
+                _Place, *(c.tolist() for c in columns), self._oddities(at, repair.span[cases])
+            )
             return list(map(write, places))
 
         return explain
@@ -78,32 +80,34 @@ class OrderWords:
         first, second = place.details
         ahead = range(place.event, place.event + first)
         behind = range(ahead.stop, ahead.stop + second)
-        if first > second:
-            what, moved = f"Does {self._names(behind)} late, after {self._names(ahead)}", behind
-        elif first < second:
-            what, moved = f"Does {self._names(ahead)} early, before {self._names(behind)}", ahead
+        steps = self.steps.activity
+        # "Does A late, after A and B" says no more than "after B".
+        if first > second and (rest := [e for e in ahead if steps[e] not in steps[behind]]):
+            what, moved = f"Does {self._names(behind)} late, after {self._names(rest)}", behind
+        elif first < second and (rest := [e for e in behind if steps[e] not in steps[ahead]]):
+            what, moved = f"Does {self._names(ahead)} early, before {self._names(rest)}", ahead
         else:
             what = f"Does {self._names(ahead)} before {self._names(behind)}, not after"
             moved = range(ahead.start, behind.stop)
         return self._about(f"{what}; {place.oddity}.", tuple(moved))
 
-    @property
+    @cached_property
     def _repeat_rates(self) -> Floats:
         return self.habits.repeating / np.maximum(self.habits.having, 1)
 
     def _about(self, sentence: str, events: tuple[int, ...]) -> Reason:
         return Reason(sentence, events, Feature("activity", self.steps.name(events[0])))
 
-    def _names(self, events: range) -> str:
+    def _names(self, events: Sequence[int]) -> str:
         return listed(dict.fromkeys(map(self.steps.quoted, events)), most=2)
 
-    def _oddities(self, at: Ints, spans: Ints | int) -> list[str]:
+    def _oddities(self, at: Ints, spans: Ints) -> list[str]:
         routes = self.routes
         offsets = np.arange(9)
         near = at[:, None] + offsets
-        touched = (offsets <= np.reshape(spans, (-1, 1)) + 1) & (routes.code[near] != routes.end)
+        touched = (offsets <= spans[:, None] + 1) & (routes.code[near] != routes.end)
         at = at + np.where(touched, self.chances[near], np.inf).argmin(axis=1)
-        counts = []
+        counts: list[Floats] = []
         for memory in (1, 2):
             before = routes.before(at, memory)
             counts += self.tallies.counts(

@@ -26,6 +26,7 @@ class Repair:
 
     ratio: Floats
     at: Ints
+    span: Ints  # the steps from there that it takes out or moves
     details: Ints
 
 
@@ -46,12 +47,12 @@ class Repairs:
         window = joined(self.routes.before(at + 1, 3), self.code[at + 1], self.routes.size)
         _, one, which = np.unique(window, return_index=True, return_inverse=True)
         chance, missing = self._fillings(*(self.code[at[one] + n] for n in range(-2, 2)))
-        return self._best([(at, chance[which] * np.exp(self._removed(at, 2)), missing[which])])
+        return self._best([(at, 0, chance[which] * np.exp(self._removed(at, 2)), missing[which])])
 
     def added(self) -> Repair:
         at = self._places(1, (0, 1))
         ratio = np.exp(self._gain(at, [], 1) + self._handovers(at, [], 1)) / self.routes.start
-        return self._best([(at, ratio, np.ones((len(at), 1), dtype=np.int64))])
+        return self._best([(at, 1, ratio, np.ones((len(at), 1), dtype=np.int64))])
 
     def repeated(self) -> Repair:
         """Details: the length of the run, and how far back its original is."""
@@ -69,7 +70,7 @@ class Repairs:
             cap = _REPEAT_CAP * routes.lengths[routes.case[at]] / rarest
             ratio = np.exp(self._gain(at, [], length)) * likeness / (2 * _LONGEST_REPEAT)
             details = np.column_stack([np.full(len(at), length), distance])
-            found.append((at, np.minimum(ratio, cap), details))
+            found.append((at, length, np.minimum(ratio, cap), details))
         return self._best(found)
 
     def moved(self) -> Repair:
@@ -82,7 +83,7 @@ class Repairs:
             at = at[time[event] != time[event + length - 1]]  # tied times prove no order
             order = [*range(first, length), *range(first)]
             ratio = np.exp(self._gain(at, order, length) + self._handovers(at, order, length))
-            found.append((at, ratio / len(_SWAPS), np.tile([first, second], (len(at), 1))))
+            found.append((at, length, ratio / len(_SWAPS), np.tile([first, second], (len(at), 1))))
         return self._best(found)
 
     def _fillings(self, first: Ints, second: Ints, after: Ints, later: Ints) -> tuple[Floats, Ints]:
@@ -90,7 +91,9 @@ class Repairs:
         model = self.model
         total, best = np.zeros(len(first)), np.zeros(len(first))
         missing = np.full((len(first), len(_BEAM)), -1)
-        runs = [(first, second, np.zeros(len(first), dtype=np.float32), missing)]
+        runs: list[tuple[Ints, Ints, Floats, Ints]] = [
+            (first, second, np.zeros(len(first), dtype=np.float32), missing)
+        ]
         for length, width in enumerate(_BEAM):
             longer = []
             for a, b, chance, shorter in runs[: _BEAM[0] // 2]:
@@ -129,10 +132,10 @@ class Repairs:
         return np.flatnonzero((surprise > _WORTH_TRYING) & (self.room >= length))
 
     def _removed(self, at: Ints, length: int) -> Floats:
-        return self.surprise[at + length] - self.surprise[at]
+        return np.asarray(self.surprise[at + length] - self.surprise[at])
 
     def _gain(self, at: Ints, order: list[int], length: int) -> Floats:
-        """The log ratio if the `length` steps from `at` gave way to those at the offsets `order`."""
+        """The log ratio if `length` steps from `at` gave way to those at the offsets `order`."""
         offsets = [-2, -1, *order, length, length + 1]
         code = {offset: self.code[at + offset] for offset in offsets}
         gain = self._removed(at, length + 2)
@@ -151,14 +154,15 @@ class Repairs:
             gain += (1 if (a, b) in new else -1) * self.habits.handover(self.routes, at + a, at + b)
         return _HANDOVER_WEIGHT * gain
 
-    def _best(self, found: list[tuple[Ints, Floats, Ints]]) -> Repair:
+    def _best(self, found: list[tuple[Ints, int, Floats, Ints]]) -> Repair:
         lengths = self.routes.lengths
         total, most = np.zeros(len(lengths)), np.zeros(len(lengths))
-        best_at = np.zeros(len(lengths), dtype=np.int64)
-        best = np.zeros((len(lengths), found[0][2].shape[1]), dtype=np.int32)
-        for at, ratio, details in found:
+        best_at, spans = np.zeros((2, len(lengths)), dtype=np.int64)
+        best = np.zeros((len(lengths), found[0][3].shape[1]), dtype=np.int32)
+        for at, span, ratio, details in found:
             mean, strongest = by_case(self.routes.case[at], ratio, lengths)
             better = np.flatnonzero(mean > most)
             total, most = total + mean, np.maximum(most, mean)
             best_at[better], best[better] = at[strongest[better]], details[strongest[better]]
-        return Repair(total, best_at, best)
+            spans[better] = span
+        return Repair(total, best_at, spans, best)

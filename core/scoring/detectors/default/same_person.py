@@ -15,8 +15,8 @@ from .steps import Steps
 from .tallies import joined
 
 _REACH = 6  # steps
-_RARE = 0.1
-_WEIGHT = 0.5
+_RARE = 0.02
+_WEIGHT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,10 @@ class SamePersonNorm:
         def reason(row: int) -> Reason:
             events = int(first[row]), int(second[row])
             who = steps.log.resources[steps.log.resource[steps.event[events[0]]]]
+            share = of_all(self.by_one[pair[row]], self.pairs[pair[row]])
             sentence = (
                 f"{quoted(who)} did both {steps.quoted(events[0])} and {steps.quoted(events[1])}; "
-                f"one person does both {of_all(self.by_one[pair[row]], self.pairs[pair[row]])} times."
+                f"one person does both {share} times."
             )
             return Reason(sentence, events, Feature("performer", who))
 

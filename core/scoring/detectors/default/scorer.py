@@ -34,7 +34,7 @@ _FAMILIES |= dict.fromkeys(("performer", "value"), "values")
 _COUNTED = ("shared", "several")  # these ratios are plain rarities already
 _PRIOR = 0.5
 _NOTHING = 0.05  # the evidence at which the score is log10(2)
-_LENGTH_DISCOUNT = 0.5
+_LENGTH_DISCOUNT = 0.75
 _WORTH_SAYING = (0.5, 2.0)  # as a first reason, and as a further one
 _USUAL = "Nothing stands out."
 
@@ -53,7 +53,7 @@ def fit_default(log: EventLog, *, seed: int = 0, progress: Progress = unwatched)
         steps.frame,
         tuple(norm for norm, _ in learned),
         {e.name: Calibration.of(e.ratio) for e in evidence if e.kind not in _COUNTED},
-        usual_length=float(np.median(log.case_lengths)),
+        short_length=float(np.quantile(log.case_lengths, 0.25)),
     )
     return Fit(model, DefaultScores(model, steps, evidence))
 
@@ -78,7 +78,7 @@ class DefaultModel:
     frame: Frame
     norms: tuple[Norm, ...]
     calibrations: dict[str, Calibration]
-    usual_length: float
+    short_length: float
 
     def score(self, log: EventLog) -> "DefaultScores":
         steps = Steps(log, self.frame)
@@ -95,18 +95,15 @@ class DefaultScores:
     def values(self) -> Floats:
         """One more is ten times the evidence. It is no probability."""
         total = np.expm1(np.log1p(_PRIOR * self._by_family).sum(axis=0)) / _PRIOR
+        seen = np.where(self.steps.case_is_whole, 1, 0.5)  # on average, of a case that was cut off
+        total *= seen
         # Even after averaging, a long case has more ways to differ a little from the others.
-        length = np.maximum(self.steps.lengths / self.model.usual_length, 1)
-        return np.asarray(
-            np.log10(1 + total / _NOTHING) - _LENGTH_DISCOUNT * np.log10(length)
-        ).round(5)
+        length = np.maximum(self.steps.lengths / self.model.short_length, 1) / seen
+        score = np.log10(1 + total / _NOTHING) - _LENGTH_DISCOUNT * np.log10(length)
+        return np.asarray(score.round(5))
 
     def members(self, cases: Ints) -> Floats:
         return np.log1p(_PRIOR * self._calibrated[:, cases]).T
-
-    @property
-    def member_names(self) -> list[str]:
-        return [found.name for found in self.evidence]
 
     def reason_kinds(self) -> dict[str, Mask]:
         kinds = np.array([*(found.kind for found in self.evidence), ""])

@@ -14,6 +14,7 @@ from ....periods import is_far_off
 
 _MOST_ACTIVITIES = 600  # rarer ones share one code, which bounds every table
 _TIE_REACH = 5
+_USUAL_OPENING = 0.05
 
 
 def recoded(names: pl.Series, known: pl.Series) -> Ints:
@@ -29,7 +30,8 @@ class Frame:
     activities: pl.Series
     place: Floats  # how far into its case each activity usually comes
     leads: Floats  # a by b: 1 if a usually comes right before b, -1 if right after
-    whole_from: float  # a case that begins outside these times may have lost its first steps
+    opens_cases: Mask  # for each activity, whether it is a usual first step
+    whole_from: float  # a case that opens otherwise outside these times may have lost its start
     whole_to: float
 
     @classmethod
@@ -49,7 +51,12 @@ class Frame:
         pairs = (in_place[:-1] * size + in_place[1:])[~(is_tied | log.is_first)[1:]]
         follows = np.bincount(pairs, minlength=size * size).reshape(size, size)
         leads = (follows - follows.T) / (follows + follows.T + 1)
-        return cls(known, place, leads, *_whole_period(log))
+        whole_from, whole_to = _whole_period(log)
+        openings = np.bincount(
+            in_place[log.bounds[:-1]][~(log.case_starts < whole_from)], minlength=size
+        )
+        opens_cases = openings >= _USUAL_OPENING * openings.sum()
+        return cls(known, place, leads, opens_cases, whole_from, whole_to)
 
 
 class Steps:
@@ -101,7 +108,8 @@ class Steps:
     def case_is_whole(self) -> Mask:
         """False where the export may have cut off a case's first steps."""
         starts = self.log.case_starts
-        return np.asarray(~((starts < self.frame.whole_from) | (starts > self.frame.whole_to)))
+        in_doubt = (starts < self.frame.whole_from) | (starts > self.frame.whole_to)
+        return np.asarray(~in_doubt | self.frame.opens_cases[self.activity[self.is_first]])
 
     @cached_property
     def wait(self) -> Floats:
@@ -125,17 +133,17 @@ class Steps:
         return np.argsort(np.add.reduceat(mixed, self.log.bounds[:-1]), kind="stable")
 
     def name(self, event: int) -> str:
-        return self.log.activities[self.log.activity[self.event[event]]]
+        return self.log.activities[self.log.activity.item(self.event[event])]
 
     def quoted(self, event: int) -> str:
-        return self._names[self.log.activity[self.event[event]]]
+        return self._names[self.log.activity.item(self.event[event])]
 
     def quoted_code(self, code: int) -> str:
         return self._known_names[code]
 
     def kin(self, event: int) -> str:
         """The steps that this one was counted with: its own kind, or all rare ones."""
-        return self._known_names[self.activity[event]]
+        return self._known_names[self.activity.item(event)]
 
     @cached_property
     def _names(self) -> list[str]:
@@ -148,7 +156,7 @@ class Steps:
 
 def _stirred(values: np.ndarray) -> np.ndarray:
     values = (values + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return values ^ (values >> np.uint64(29))
+    return np.asarray(values ^ (values >> np.uint64(29)))
 
 
 def _is_tied(log: EventLog) -> Mask:
@@ -182,6 +190,6 @@ def _whole_period(log: EventLog) -> tuple[float, float]:
     if not len(times) or not len(longest):
         return -np.inf, np.inf
     opening = np.quantile(times, 0.001, method="lower")
-    # Where cases last as long as the log, only the earliest fifth get the benefit of the doubt.
-    fifth = np.nanquantile(log.case_starts, 0.2, method="lower")
-    return float(min(opening + np.quantile(longest, 0.99) * 1e6, fifth)), float(times.max())
+    # Where cases last as long as the log, the last third still show how cases open.
+    late = np.nanquantile(log.case_starts, 2 / 3, method="lower")
+    return float(min(opening + np.quantile(longest, 0.999) * 1e6, late)), float(times.max())

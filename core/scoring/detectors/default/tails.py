@@ -61,7 +61,7 @@ class Tails:
             tail = np.sqrt(seen * np.minimum(seen, thinned))
             matters = np.clip(sign * (keys - each(quantile(0.5))) / (2 * self.least_spread), 0, 1)
             # Over a uniform tail share, the two sides together have a mean of 1.
-            found.append(0.05 * tail**-0.9 * matters * each(total > 1))
+            found.append(0.05 * tail**-0.9 * matters * (each(total) > 1))
         return found[0], found[1]
 
     def _bounds(self, group: Ints | Floats) -> tuple[Ints, Ints]:

@@ -43,7 +43,10 @@ class ValueNorm:
             for head in self.heads:
                 log_odds = sum(clues[name] * np.float32(weight) for name, weight in head.items())
                 ratio[at] += np.exp(-np.clip(log_odds, -25, 25)) / len(self.heads)
-        places = np.ones_like(rows.steps.lengths) if self.column.of_cases else rows.steps.lengths
+        steps = rows.steps
+        places = np.ones_like(steps.lengths) if self.column.of_cases else steps.lengths
+        if not self.column.of_cases:  # what came before a cut-off case's first step is unknown
+            ratio[steps.is_first[rows.event] & ~steps.case_is_whole[rows.case]] = 0
         mean, strongest = by_case(rows.case, beyond_ordinary(ratio), places)
 
         def explain(cases: Ints) -> list[Reason]:
@@ -106,10 +109,10 @@ class ValueNorm:
         for name, context, _, neighbour in rows.neighbours(at):
             same = (neighbour == value).astype(np.int8)
             counts[name] = self.tallies.counts(name, context, joined(context, same, 2))
-        against = [
-            sum(w * clues[clue] for clue, w in self.heads[0].items() if clue.split(":")[0] == name)
-            for name in counts
-        ]
+        against = np.zeros((len(counts), len(at)))
+        for clue, weight in self.heads[0].items():
+            if (name := clue.split(":")[0]) in counts:
+                against[list(counts).index(name)] += weight * clues[clue]
         names, worst = list(counts), np.argmin(against, axis=0).tolist()
         return [
             value_reason(rows, row, names[by], *(count[n] for count in counts[names[by]]))

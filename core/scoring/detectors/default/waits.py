@@ -94,8 +94,9 @@ class Pace:
         known = np.flatnonzero(~np.isnan(gaps))
         count = np.bincount(steps.case[known], minlength=steps.log.n_cases)
         total = np.bincount(steps.case[known], gaps[known], steps.log.n_cases)
+        judged = (count >= _FEWEST_WAITS) & steps.case_is_whole
         # The root keeps the means of few waits from filling the tail.
-        pace = np.where(count >= _FEWEST_WAITS, total / np.sqrt(np.maximum(count, 1)), np.nan)
+        pace = np.where(judged, total / np.sqrt(np.maximum(count, 1)), np.nan)
         return Readings.of(steps, pace, of_cases=True)
 
     def reason(self, steps: Steps, standing: Standing) -> Reason:
