@@ -20,8 +20,11 @@ class Analysis:
     scope: Filters = ()
     method: str = DEFAULT_METHOD
     seed: int = DEFAULT_SEED
+    fit_on: Filters = ()  # the cases in scope that the method learns from; without any, all
 
     def rank(self, log: EventLog, *, progress: Progress = unwatched) -> Ranking:
         """`log` is the source, read with the mapping."""
         scope = apply_filters(log, self.scope).log
-        return rank_cases(scope, method=self.method, seed=self.seed, progress=progress)
+        return rank_cases(
+            scope, method=self.method, seed=self.seed, fit_on=self.fit_on, progress=progress
+        )

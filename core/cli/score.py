@@ -5,18 +5,26 @@ from typing import Annotated
 
 from typer import Option
 
+from ..conditions.vocabulary import load_filters
 from ..formatting import listed
 from ..log import EventLog
 from ..scoring.methods import DEFAULT_METHOD, METHODS, method_named
 from ..scoring.ranking import DEFAULT_SEED, rank_cases
 from ..writing.csv_file import write_csv
 from .options import reads_log, terminal_progress
-from .output import notice, output_file
+from .output import inputs, notice, output_file
 
 
 def _known_method(name: str) -> str:
     method_named(name)  # refuses the name before a long read, not after it
     return name
+
+
+def _readable_filters(path: Path | None) -> Path | None:
+    if path:
+        load_filters(path)
+        inputs.add(path.resolve())
+    return path
 
 
 @reads_log
@@ -29,12 +37,23 @@ def command(
         str, Option(callback=_known_method, help=f"{listed(METHODS, 'or')}.")
     ] = DEFAULT_METHOD,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same scores.")] = DEFAULT_SEED,
+    fit_on: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            callback=_readable_filters,
+            help="A TOML file of filters. Learn only from the cases they leave, and score all.",
+        ),
+    ] = None,
 ) -> None:
     """Rank the cases, the most suspect first, each with its score and reasons."""
+    filters = load_filters(fit_on) if fit_on else ()
     with terminal_progress() as progress:
-        ranking = rank_cases(log, method=method, seed=seed, progress=progress)
+        ranking = rank_cases(log, method=method, seed=seed, fit_on=filters, progress=progress)
         progress(0.95, "Writing the reasons")
         table = ranking.table()
+    for text in ranking.notices:
+        notice(text)
     with output_file(output) as file:
         notice(write_csv(table, file))
     if ranking.is_flat:

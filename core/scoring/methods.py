@@ -40,6 +40,42 @@ METHODS = {
         "well above 0.5 is unusual. Labels play no part.",
         home=".detectors.isolation_forest:fit_isolation_forest",
     ),
+    "ecod": Method(
+        title="ECOD",
+        finds="Most extreme values",
+        about="Cases with extreme values in many features come first. Each feature adds more to "
+        "the score the fewer cases lie as far out in it. Labels play no part.",
+        home=".detectors.ecod:fit_ecod",
+    ),
+    "knn": Method(
+        title="Nearest neighbours",
+        finds="Least like any other",
+        about="Cases that resemble no others come first. The score is the mean distance to the 20 "
+        "most similar cases, in standard deviations. Labels play no part.",
+        home=".detectors.distances.neighbours:fit_knn",
+    ),
+    "lof": Method(
+        title="Local outlier factor",
+        finds="Odd among similar cases",
+        about="Cases that stand apart from an otherwise close group come first. A score near 1 is "
+        "usual; at 3, a case has three times the room that its neighbours have. Labels play no "
+        "part.",
+        home=".detectors.distances.neighbours:fit_lof",
+    ),
+    "cluster": Method(
+        title="Cluster distance",
+        finds="Furthest from any large group",
+        about="Cases that fit none of the large groups come first. The score is the distance to "
+        "the nearest group's centre, in standard deviations. Labels play no part.",
+        home=".detectors.distances.clusters:fit_cluster",
+    ),
+    "ocsvm": Method(
+        title="One-class SVM",
+        finds="Furthest outside the usual",
+        about="A boundary is drawn around the usual cases, and those furthest outside it come "
+        "first. It does best when fitted on cases known to be good. Labels play no part.",
+        home=".detectors.distances.one_class_svm:fit_ocsvm",
+    ),
     "random-forest": Method(
         title="Random forest",
         finds="Most like known findings",
@@ -49,6 +85,8 @@ METHODS = {
         needs_label=True,
     ),
 }
+
+DETECTORS = tuple(name for name, method in METHODS.items() if not method.needs_label)
 
 
 def method_named(name: str) -> Method:

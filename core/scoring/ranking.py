@@ -1,18 +1,23 @@
 """Cases in the order in which they deserve a person's time."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 import polars as pl
 
 from ..arrays import Floats, Ints, Mask, stable_order
+from ..conditions.condition import Condition
+from ..conditions.filtering import Filters
 from ..errors import InputError
+from ..formatting import counted
 from ..log import EventLog
 from ..memo import per_log
 from ..progress import Progress, unwatched
 from ..writing.event_table import event_table
+from .fitted_part import JoinedScores, cases_to_fit_on, split_log
 from .methods import DEFAULT_METHOD, method_named
 from .scorer import MOST_REASONS, REASON_KINDS, Model, Scores
 
@@ -20,6 +25,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_SEED = 0
+
+
+@runtime_checkable
+class Sampled(Protocol):
+    """A model that may have learned from only a sample of the cases that it was given."""
+
+    cases_sampled: int
+    cases_fitted: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +43,7 @@ class Ranking:
     method: str
     model: Model
     scored: Scores
+    fit_on: Filters = ()  # what chose the cases of this log that the model learned from
 
     def __repr__(self) -> str:
         return f"<Ranking: {self.log.n_cases:,} cases by {self.method}>"
@@ -54,6 +68,24 @@ class Ranking:
     def is_flat(self) -> bool:
         """Whether all cases have the same score, so that their order says nothing."""
         return bool(self.scores.min() == self.scores.max())
+
+    @property
+    def notices(self) -> list[str]:
+        """What the model learned from, wherever that is not simply every case."""
+        notices = []
+        if self.fit_on:
+            fitted = int(cases_to_fit_on(self.log, self.fit_on).sum())
+            notices.append(
+                f"Fitted on {fitted:,} of {counted(self.log.n_cases, 'case')}: "
+                f"{'; '.join(map(str, self.fit_on))}. Every case is judged against those."
+            )
+        model = self.model
+        if isinstance(model, Sampled) and model.cases_sampled < model.cases_fitted:
+            notices.append(
+                f"To save time, {method_named(self.method).title} learned from a seeded sample "
+                f"of {model.cases_sampled:,} of {model.cases_fitted:,} cases. Every case is scored."
+            )
+        return notices
 
     def top(self, count: int = 20) -> "pd.DataFrame":
         """`case_id`, `rank`, `score` and `reasons` of the cases that rank highest."""
@@ -124,18 +156,37 @@ def rank_cases(
     *,
     method: str = DEFAULT_METHOD,
     seed: int = DEFAULT_SEED,
+    fit_on: Condition | Iterable[Condition] = (),
     progress: Progress = unwatched,
 ) -> Ranking:
-    """Fit `method` on the log and rank its cases. The same log and seed give the same ranking."""
+    """Fit `method` and rank all the log's cases. The same log and settings give the same ranking.
+
+    With `fit_on`, the method learns only from the cases that those filters leave.
+    """
     if seed < 0:
         raise InputError(f"The seed cannot be {seed}. Give a whole number, 0 or more.")
-    return _ranked(log, method, seed, progress=progress)
+    filters = (fit_on,) if isinstance(fit_on, Condition) else tuple(fit_on)
+    return _ranker(method)(log, seed, filters, progress=progress)
 
 
-@per_log
-def _ranked(log: EventLog, method: str, seed: int, *, progress: Progress) -> Ranking:
-    fit = method_named(method).fit(log, seed=seed, progress=progress)
-    return Ranking(log, method, fit.model, fit.scores)
+@cache
+def _ranker(method: str) -> Callable[..., Ranking]:
+    scorer = method_named(method).fit
+
+    def rank(log: EventLog, seed: int, fit_on: Filters, *, progress: Progress) -> Ranking:
+        is_fitted = cases_to_fit_on(log, fit_on)
+        if is_fitted.all():
+            fit = scorer(log, seed=seed, progress=progress)
+            return Ranking(log, method, fit.model, fit.scores, fit_on)
+        part, rest = split_log(log, fit_on)
+        fit = scorer(part, seed=seed, progress=progress)
+        progress(0.95, "Scoring the other cases")
+        scores = JoinedScores(log, is_fitted, fit.scores, fit.model.score(rest))
+        return Ranking(log, method, fit.model, scores, fit_on)
+
+    # Remembered under a name of its own, so that comparing all methods pushes none out.
+    rank.__qualname__ += f".{method}"
+    return per_log(rank)
 
 
 def _joined(reasons: pl.DataFrame, cases: Ints, between: str) -> pl.Series:

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats, Ints, stable_order
+from ..arrays import Floats, Ints, Mask, stable_order
 from ..features.encoding import Encoding
 from ..features.feature import Feature, Unit
 from ..features.statements import statement
@@ -20,6 +20,9 @@ Contributions = Callable[[Ints], Floats]  # cases -> cases by features
 _CASES_AT_ONCE = 4096
 _LEAST_SHARE_OF_STRONGEST = 0.2  # anything weaker would pad the list
 _COUNTED_EXACTLY = 1000
+_COMMON = 0.1  # a value that this share of cases reach is no reason by itself
+_USUAL = "Nothing stands out: its score is no higher than a typical case's."
+_DIFFUSE = "No single feature sets it apart."
 _TAILS: dict[Unit, tuple[str, str]] = {
     "count": ("this many or fewer", "this many or more"),
     "seconds": ("this long or shorter", "this long or longer"),
@@ -28,10 +31,33 @@ _TAILS: dict[Unit, tuple[str, str]] = {
 }
 
 
-def feature_reasons(
-    cases: Ints, contributions: Contributions, encoding: Encoding, population: Population
+def detector_reasons(
+    cases: Ints,
+    is_raised: Mask,
+    contributions: Contributions,
+    encoding: Encoding,
+    population: Population,
+    *,
+    if_common: str = "",
 ) -> pl.DataFrame:
-    """Rows of `REASON_SCHEMA` for the features that raised each case's score most, if any did."""
+    """`feature_reasons` for the cases that score above the typical, and a word on the rest."""
+    raised = cases[is_raised]
+    found = feature_reasons(raised, contributions, encoding, population, if_common=if_common)
+    return or_else(or_else(found, raised, _DIFFUSE), cases, _USUAL)
+
+
+def feature_reasons(
+    cases: Ints,
+    contributions: Contributions,
+    encoding: Encoding,
+    population: Population,
+    *,
+    if_common: str = "",
+) -> pl.DataFrame:
+    """Rows of `REASON_SCHEMA` for the features that raised each case's score most, if any did.
+
+    `if_common` follows a sentence about a value that many cases have, to say why it counted.
+    """
     if not len(cases) or not encoding.features:
         return pl.DataFrame(schema=REASON_SCHEMA)
     batches = np.split(cases, range(_CASES_AT_ONCE, len(cases), _CASES_AT_ONCE))
@@ -48,7 +74,9 @@ def feature_reasons(
     for index, group in enumerate(groups):
         values, which = np.unique(encoding.columns[index][case[group]], return_inverse=True)
         sentence[group] = len(sentences) + which
-        sentences += _sentences(encoding.features[index], population.spreads[index], values)
+        sentences += _sentences(
+            encoding.features[index], population.spreads[index], values, if_common
+        )
     table = {
         "case": case,
         "sentence": pl.Series(sentences, dtype=pl.String).gather(sentence),
@@ -95,13 +123,20 @@ def _drop_implied(strongest: Ints, cases: Ints, encoding: Encoding) -> None:
         strongest[rows] = np.where(implied, -1, strongest[rows])
 
 
-def _sentences(feature: Feature, spread: Spread, values: Floats) -> list[str | None]:
+def _sentences(
+    feature: Feature, spread: Spread, values: Floats, if_common: str
+) -> list[str | None]:
     at_least, at_most = spread.at_least(values), spread.at_most(values)
     peers = np.minimum(at_least, at_most)
     evidence = cache(partial(_evidence, feature, spread))
+    remark, common = if_common and f" {if_common}", max(_COMMON * spread.n_cases, 2)
     return [
         # A blank was scored as the typical value, which is nothing to report.
-        None if value != value else statement(feature, value) + evidence(count, high, not value)
+        None
+        if value != value
+        else statement(feature, value)
+        + evidence(count, high, not value)
+        + remark * (count >= common)
         for value, count, high in zip(
             values.tolist(), peers.tolist(), (at_least <= at_most).tolist(), strict=True
         )

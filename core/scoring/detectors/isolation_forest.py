@@ -1,7 +1,13 @@
-"""Isolation Forest: a case is unusual if few random splits set it apart from the others."""
+"""Isolation Forest: a case is unusual if few random splits set it apart from the others.
 
-from dataclasses import dataclass
-from functools import cached_property
+One grove of trees scores every case. That leaves the order near the top to chance, so the cases
+that it scores highest are judged again by many groves.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -11,50 +17,50 @@ from ...features.encoding import Encoding, encode_cases, encode_with
 from ...log import EventLog
 from ...progress import Progress, unwatched
 from ..population import Population
-from ..reasons import feature_reasons, or_else
+from ..reasons import detector_reasons
 from ..scorer import Fit
 from .isolation_trees import DEPTH, PATHS, Bytes, IsolationTrees, expected_depth
 
-TREES = 100
+TREES = 100  # in a grove
+GROVES = 20
 SAMPLE_SIZE = 256
-
-_USUAL = "Nothing stands out: its score is no higher than a typical case's."
-_DIFFUSE = "No single feature sets it apart."
+JUDGED_AGAIN = 500
 
 
 def fit_isolation_forest(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
     progress(0.05, "Describing each case")
     encoding = encode_cases(log)
     population = Population.of(encoding)
-    progress(0.5, "Growing the forest")
-    random = np.random.default_rng(seed)
-    size = min(SAMPLE_SIZE, log.n_cases)
-    drawn = np.concatenate([random.choice(log.n_cases, size, replace=False) for _ in range(TREES)])
-    samples = encoding.matrix(drawn, blanks=population.medians)
-    trees = IsolationTrees.grow(samples, TREES, random)
+    progress(0.4, "Growing the forest")
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        grow = partial(_grove, encoding, population.medians)
+        groves = tuple(pool.map(grow, np.random.default_rng(seed).spawn(GROVES)))
     progress(0.7, "Scoring each case")
-    paths = trees.paths(encoding.columns, population.medians, log.n_cases)
-    values = _scores(trees, paths)
-    model = IsolationForest(population, trees, typical_score=float(np.median(values)))
-    return Fit(model, IsolationScores(model, encoding, paths, values))
+    paths, first = _first_look(groves[0], encoding, population)
+    bar = float(np.sort(first)[-JUDGED_AGAIN]) if log.n_cases > JUDGED_AGAIN else 0
+    model = IsolationForest(population, groves, bar, typical_score=0)
+    scores = IsolationScores.of(model, encoding, paths, first)
+    model = replace(model, typical_score=float(np.median(scores.values)))
+    return Fit(model, replace(scores, model=model))
 
 
 @dataclass(frozen=True, eq=False)
 class IsolationForest:
     population: Population
-    trees: IsolationTrees
+    groves: tuple[IsolationTrees, ...]
+    bar: float  # a case that the first grove scores above this is judged by all
     typical_score: float
 
     def score(self, log: EventLog) -> "IsolationScores":
         encoding = encode_with(log, self.population.features)
-        paths = self.trees.paths(encoding.columns, self.population.medians, log.n_cases)
-        return IsolationScores(self, encoding, paths, _scores(self.trees, paths))
+        return IsolationScores.of(
+            self, encoding, *_first_look(self.groves[0], encoding, self.population)
+        )
 
     @cached_property
     def credit(self) -> Floats:
-        """Each path of each tree by features: the steps that the feature saved on that path."""
-        feature, saved = self.trees.savings
-        feature, saved = feature.reshape(-1, DEPTH), saved.reshape(-1, DEPTH)
+        """Each path of the first grove by features: the steps that the feature saved on it."""
+        feature, saved = (each.reshape(-1, DEPTH) for each in self.groves[0].savings)
         credit = np.zeros((len(saved), len(self.population.features)), dtype=np.float32)
         np.add.at(credit, (np.arange(len(saved))[:, None], feature), saved.astype(np.float32))
         return credit
@@ -64,40 +70,92 @@ class IsolationForest:
 class IsolationScores:
     model: IsolationForest
     encoding: Encoding
-    paths: Bytes
+    paths: Bytes  # in the first grove
+    is_judged_again: Mask
     values: Floats
 
+    @classmethod
+    def of(
+        cls, model: IsolationForest, encoding: Encoding, paths: Bytes, first: Floats
+    ) -> "IsolationScores":
+        scores = cls(model, encoding, paths, first > model.bar, first.copy())
+        again = np.flatnonzero(scores.is_judged_again)
+        for batch in np.split(again, range(JUDGED_AGAIN, len(again), JUDGED_AGAIN)):
+            scores.values[batch] = _score(
+                model.groves[0], np.cumsum(scores.members(batch), axis=1)[:, -1]
+            )
+        return scores
+
     def members(self, cases: Ints) -> Floats:
-        """How many steps sooner than average each tree isolates each case."""
-        saved = self.model.trees.savings[1].sum(axis=2)
-        return np.take_along_axis(saved, self.paths[:, cases], axis=1).T
+        """How many steps sooner than average each tree isolates each case.
+
+        For a case that was judged again, a member is the mean of one tree from each grove.
+        """
+        saved = np.take_along_axis(self.model.groves[0].saved_on_path, self.paths[:, cases], axis=1)
+        again = self.is_judged_again[cases]
+        saved[:, again] = sum(
+            np.take_along_axis(grove.saved_on_path, paths, axis=1) / len(self.model.groves)
+            for grove, paths in self._walks(cases[again])
+        )
+        return saved.T
 
     def contributions(self, cases: Ints) -> Floats:
         """Cases by features. A row has the same sum as the case's row of `members`."""
         from scipy.sparse import csr_array
 
-        n_trees = len(self.paths)
-        leaves = (self.paths[:, cases].T + PATHS * np.arange(n_trees, dtype=np.int32)).ravel()
-        starts = np.arange(0, len(leaves) + 1, n_trees, dtype=np.int32)
+        leaves = (self.paths[:, cases].T + PATHS * np.arange(TREES, dtype=np.int32)).ravel()
+        starts = np.arange(0, len(leaves) + 1, TREES, dtype=np.int32)
         reached = csr_array(
             (np.ones(len(leaves), dtype=np.float32), leaves, starts),
-            shape=(len(cases), n_trees * PATHS),
+            shape=(len(cases), TREES * PATHS),
         )
-        return np.asarray(reached @ self.model.credit)
+        contributions = np.asarray(reached @ self.model.credit)
+        again = self.is_judged_again[cases]
+        contributions[again] = self._credit_from_all_groves(cases[again])
+        return contributions
 
     def reason_kinds(self) -> dict[str, Mask]:
         return {}
 
     def reasons(self, cases: Ints) -> pl.DataFrame:
-        raised = cases[self.values[cases] > self.model.typical_score]
-        found = feature_reasons(raised, self.contributions, self.encoding, self.model.population)
-        return or_else(or_else(found, raised, _DIFFUSE), cases, _USUAL)
+        is_raised = self.values[cases] > self.model.typical_score
+        population = self.model.population
+        return detector_reasons(cases, is_raised, self.contributions, self.encoding, population)
+
+    def _credit_from_all_groves(self, cases: Ints) -> Floats:
+        credit = np.zeros((len(cases), len(self.encoding.features)))
+        row_starts = np.arange(len(cases))[:, None] * credit.shape[1]
+        for grove, paths in self._walks(cases):
+            feature, saved = (each[np.arange(TREES)[:, None], paths] for each in grove.savings)
+            credit.ravel()[:] += np.bincount(
+                (feature + row_starts).ravel(), saved.ravel(), minlength=credit.size
+            )
+        return credit / len(self.model.groves)
+
+    def _walks(self, cases: Ints) -> Iterator[tuple[IsolationTrees, Bytes]]:
+        if len(cases):
+            matrix = self.encoding.matrix(cases, blanks=self.model.population.medians)
+            yield from ((grove, grove.walk(matrix)) for grove in self.model.groves)
 
 
-def _scores(trees: IsolationTrees, paths: Bytes) -> Floats:
-    """From 0 to 1; 0.5 for a case that takes as many splits to isolate as chance would."""
-    saved = np.zeros(paths.shape[1])
-    for saved_on_path, path in zip(trees.savings[1].sum(axis=2), paths, strict=True):
+def _grove(encoding: Encoding, blanks: Floats, random: np.random.Generator) -> IsolationTrees:
+    size = min(SAMPLE_SIZE, encoding.n_cases)
+    drawn = np.array([random.choice(encoding.n_cases, size, replace=False) for _ in range(TREES)])
+    cases, samples = np.unique(drawn, return_inverse=True)
+    return IsolationTrees.grow(encoding.matrix(cases, blanks=blanks), samples, random)
+
+
+def _first_look(
+    grove: IsolationTrees, encoding: Encoding, population: Population
+) -> tuple[Bytes, Floats]:
+    paths = grove.paths(encoding.columns, population.medians, encoding.n_cases)
+    saved = np.zeros(encoding.n_cases)
+    for saved_on_path, path in zip(grove.saved_on_path, paths, strict=True):
         saved += saved_on_path.take(path)
-    average = max(float(expected_depth(trees.size[0, 1])), 1)
-    return np.asarray(2 ** (saved / len(paths) / average - 1))
+    return paths, _score(grove, saved)
+
+
+def _score(grove: IsolationTrees, saved: Floats) -> Floats:
+    """From 0 to 1; 0.5 for a case that takes as many splits to isolate as chance would."""
+    average = max(float(expected_depth(grove.size[0, 1])), 1)
+    return np.asarray(2 ** (saved / TREES / average - 1))

@@ -5,14 +5,14 @@ the threshold) and `2n + 1`. A tree is at most 8 deep, so the way to a leaf fits
 path: a bit for each turn, padded with zeros.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints, run_starts
+from ...arrays import Floats, Ints, Mask, run_starts, stable_order
 from ...features.measures import Column
 
 DEPTH = 8
@@ -22,6 +22,7 @@ LEAF = -1
 Bytes = NDArray[np.uint8]
 
 _CASES_AT_ONCE = 2**18
+_TRIES = (1, 2, 4, 8, 16, 32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,38 +34,45 @@ class IsolationTrees:
     size: Ints  # how many cases of the tree's sample reached the node
 
     @classmethod
-    def grow(cls, samples: Floats, n_trees: int, random: np.random.Generator) -> "IsolationTrees":
-        """`samples` is cases by features: an equal run of at most 256 rows for each tree.
+    def grow(cls, matrix: Floats, samples: Ints, random: np.random.Generator) -> "IsolationTrees":
+        """`matrix` is cases by features, and `samples` has at most 256 of its rows for each tree.
 
         All trees grow together, a level at a time.
         """
-        width = 2 * PATHS
+        (n_trees, sample_size), width = samples.shape, 2 * PATHS
         feature = np.full(n_trees * width, LEAF)
         threshold = np.zeros(n_trees * width)
         size = np.zeros(n_trees * width, dtype=np.int64)
-        sample_size = len(samples) // n_trees
-        rows = np.arange(len(samples))
-        node = rows // sample_size * width + 1
+        rows = samples.ravel()
+        node = np.arange(len(rows)) // sample_size * width + 1
         size[1::width] = sample_size
-        for _ in range(int(np.ceil(np.log2(sample_size))) if samples.size else 0):
-            starts = np.flatnonzero(run_starts(node))
-            values = samples.T[:, rows]
-            low = np.minimum.reduceat(values, starts, axis=1)
-            high = np.maximum.reduceat(values, starts, axis=1)
-            # Each node draws one of the features that still vary in it.
-            chosen = (random.random(low.shape) + (low < high)).argmax(axis=0)
-            low, high = (ends[chosen, np.arange(len(starts))] for ends in (low, high))
-            feature[node[starts]] = np.where(low < high, chosen, LEAF)
-            drawn = low + random.random(len(starts)) * (high - low)
-            threshold[node[starts]] = np.minimum(drawn, np.nextafter(high, low))
-
+        for _ in range(int(np.ceil(np.log2(sample_size))) if matrix.size else 0):
+            for nodes, chosen, low, high in _varying(matrix, rows, node, size[node] > 1, random):
+                feature[nodes] = chosen
+                drawn = low + random.random(len(nodes)) * (high - low)
+                threshold[nodes] = np.minimum(drawn, np.nextafter(high, low))
             splits = feature[node] != LEAF
             rows, node = rows[splits], node[splits]
-            node = node + node % width + (samples[rows, feature[node]] > threshold[node])
+            node = node + node % width + (matrix[rows, feature[node]] > threshold[node])
             size += np.bincount(node, minlength=len(size))
-            order = np.argsort(node, kind="stable")
+            order = stable_order(node)
             rows, node = rows[order], node[order]
         return cls(*(array.reshape(n_trees, width) for array in (feature, threshold, size)))
+
+    def walk(self, matrix: Floats) -> Bytes:
+        """`paths` for the rows of a matrix. Quicker where cases are few."""
+        flat = np.ascontiguousarray(matrix).ravel()
+        row_starts = np.arange(len(matrix)) * matrix.shape[1]
+        tree_starts = np.arange(len(self.feature))[:, None] * 2 * PATHS
+        feature = np.maximum(self.feature, 0).ravel()
+        threshold = np.where(self.feature == LEAF, np.inf, self.threshold).ravel()
+        node = np.ones((len(self.feature), len(matrix)), dtype=np.int64)
+        for _ in range(DEPTH):
+            at = node + tree_starts
+            node += node
+            if flat.size:
+                node += flat.take(feature.take(at) + row_starts) > threshold.take(at)
+        return (node - PATHS).astype(np.uint8)
 
     def paths(self, columns: Sequence[Column], blanks: Floats, n_cases: int) -> Bytes:
         """Trees by cases: the path that each case takes. A NaN in column `i` is `blanks[i]`."""
@@ -86,6 +94,11 @@ class IsolationTrees:
         expected = expected_depth(self.size)[:, nodes]
         saved = expected[..., :-1] - 1 - expected[..., 1:]
         return np.maximum(feature, 0), np.where(feature == LEAF, 0, saved)
+
+    @cached_property
+    def saved_on_path(self) -> Floats:
+        """Trees by paths: `savings`, added up."""
+        return np.asarray(self.savings[1].sum(axis=2))
 
     def _follow(self, columns: Sequence[Column], blanks: Floats, paths: Bytes) -> None:
         # The cases at a node are a set of bits, so one AND moves 64 of them down a level.
@@ -115,6 +128,34 @@ class IsolationTrees:
             for turn in turns:
                 path += path
                 path |= np.unpackbits(turn, count=n_cases)
+
+
+def _varying(
+    matrix: Floats, rows: Ints, node: Ints, is_open: Mask, random: np.random.Generator
+) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
+    """Nodes, each with a random one of the features that vary in it, and that feature's range.
+
+    Trying a few features first spares most nodes a look at all of them.
+    """
+    n_features = matrix.shape[1]
+    for tries in (*(few for few in _TRIES if few < n_features), n_features):
+        rows, node = rows[is_open], node[is_open]
+        if not len(rows):
+            return
+        is_first = run_starts(node)
+        starts, run = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+        if tries < n_features:
+            tried = random.integers(n_features, size=(tries, len(starts)))
+        else:
+            tried = random.random((tries, len(starts))).argsort(axis=0)
+        values = matrix[rows, tried[:, run]]
+        low = np.minimum.reduceat(values, starts, axis=1)
+        high = np.maximum.reduceat(values, starts, axis=1)
+        varies = low < high
+        found = np.flatnonzero(varies.any(axis=0))
+        first = varies.argmax(axis=0)[found], found
+        yield node[starts[found]], tried[first], low[first], high[first]
+        is_open = ~varies.any(axis=0)[run]
 
 
 def expected_depth(size: Ints) -> Floats:

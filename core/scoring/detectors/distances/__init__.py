@@ -1,0 +1,1 @@
+"""Detectors that judge a case by how far it lies from others."""
