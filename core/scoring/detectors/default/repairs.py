@@ -1,5 +1,6 @@
 """How much likelier a route becomes after one local repair. The repair is also the reason."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from .next_step import NextStep, Routes
 from .tallies import joined
 
 _WORTH_TRYING = 3.0  # a repair cannot gain more than the surprise that it removes
+_HOPELESS = -1.0
 _BEAM = (6, 2, 1)  # the steps tried at each place of a missing run
 _SWAPS = [(a, b) for a in range(1, 6) for b in range(1, 6) if min(a, b) <= 2]
 _LONGEST_REPEAT, _REPEAT_REACH = 3, 8
@@ -34,41 +36,35 @@ class Repairs:
     def __init__(self, routes: Routes, model: NextStep, habits: Habits, chances: Floats) -> None:
         self.routes, self.model, self.habits, self.chances = routes, model, habits, chances
         self.code = routes.code
-        self.surprise = np.append(0, np.cumsum(-chances, dtype=float))
-        self.joint_surprise = -(chances[:-1] + chances[1:])
         self.room = np.zeros(len(routes.case), dtype=np.int32)  # the steps from here to the end
         ends = np.repeat(routes.firsts + routes.lengths, routes.lengths)
         self.room[routes.steps] = ends - routes.steps
 
     def skipped(self) -> Repair:
         """Details: the missing steps, then -1. None is missing after a case's last step."""
-        at = self._places(1, (0,))
-        at = at[self.code[at - 1] != self.routes.cut]
+        at, surprise = self._surprises((0, 1), 1)
+        is_judged = self.code[at - 1] != self.routes.cut
+        at, surprise = at[is_judged], surprise[is_judged].astype(float)
         window = joined(self.routes.before(at + 1, 3), self.code[at + 1], self.routes.size)
         _, one, which = np.unique(window, return_index=True, return_inverse=True)
         chance, missing = self._fillings(*(self.code[at[one] + n] for n in range(-2, 2)))
-        return self._best([(at, 0, chance[which] * np.exp(self._removed(at, 2)), missing[which])])
+        return self._best([(at, 0, chance[which] * np.exp(surprise), missing[which])])
 
     def added(self) -> Repair:
-        at = self._places(1, (0, 1))
-        ratio = np.exp(self._gain(at, [], 1) + self._handovers(at, [], 1)) / self.routes.start
+        at, gain = self._gains([], 1)
+        ratio = np.exp(gain + self._handovers(at, [], 1)) / self.routes.start
         return self._best([(at, 1, ratio, np.ones((len(at), 1), dtype=np.int64))])
 
     def repeated(self) -> Repair:
         """Details: the length of the run, and how far back its original is."""
         found, routes = [], self.routes
         for length in range(1, _LONGEST_REPEAT + 1):
-            at = self._places(length, (0, length))
+            at, gain = self._gains([], length)
             likeness, distance = self._copies(at, length)
-            at, likeness, distance = (
-                at[likeness > 0],
-                likeness[likeness > 0],
-                distance[likeness > 0],
-            )
             rarest = np.min([self.habits.repeat_rate(self.code[at + n]) for n in range(length)], 0)
             # It is no odder than other cases' repeats of these steps make it.
             cap = _REPEAT_CAP * routes.lengths[routes.case[at]] / rarest
-            ratio = np.exp(self._gain(at, [], length)) * likeness / (2 * _LONGEST_REPEAT)
+            ratio = np.exp(gain) * likeness / (2 * _LONGEST_REPEAT)
             details = np.column_stack([np.full(len(at), length), distance])
             found.append((at, length, np.minimum(ratio, cap), details))
         return self._best(found)
@@ -78,11 +74,11 @@ class Repairs:
         found, time = [], self.routes.time
         for first, second in _SWAPS:
             length = first + second
-            at = self._places(length, (0, first, length))
-            event = self.routes.event(at)
-            at = at[time[event] != time[event + length - 1]]  # tied times prove no order
             order = [*range(first, length), *range(first)]
-            ratio = np.exp(self._gain(at, order, length) + self._handovers(at, order, length))
+            at, gain = self._gains(order, length)
+            event = self.routes.event(at)
+            is_proven = time[event] != time[event + length - 1]  # tied times prove no order
+            ratio = np.exp(gain + self._handovers(at, order, length)) * is_proven
             found.append((at, length, ratio / len(_SWAPS), np.tile([first, second], (len(at), 1))))
         return self._best(found)
 
@@ -95,7 +91,7 @@ class Repairs:
             (first, second, np.zeros(len(first), dtype=np.float32), missing)
         ]
         for length, width in enumerate(_BEAM):
-            longer = []
+            longer: list[tuple[Ints, Ints, Floats, Ints]] = []
             for a, b, chance, shorter in runs[: _BEAM[0] // 2]:
                 for step in model.likeliest[model.row[a * model.size + b], :width].T:
                     run, so_far = shorter.copy(), chance + model(a, b, step)
@@ -125,24 +121,27 @@ class Repairs:
             likeness[copies[better]], distance[copies[better]] = like[better], back
         return likeness, distance
 
-    def _places(self, length: int, joints: tuple[int, ...]) -> Ints:
-        """Where a run of this length fits, with a surprise at the joints that a repair changes."""
-        count = len(self.room)
-        surprise = sum(self.joint_surprise[joint : joint + count] for joint in joints)
-        return np.flatnonzero((surprise > _WORTH_TRYING) & (self.room >= length))
+    def _surprises(self, offsets: Iterable[int], length: int) -> tuple[Ints, Floats]:
+        """Where a run of this length fits and these offsets hold enough surprise, with that."""
+        surprise = np.zeros(len(self.room), dtype=np.float32)
+        for offset in offsets:
+            surprise -= self.chances[offset : offset + len(surprise)]
+        at = np.flatnonzero((surprise > _WORTH_TRYING) & (self.room >= length))
+        return at, surprise[at]
 
-    def _removed(self, at: Ints, length: int) -> Floats:
-        return np.asarray(self.surprise[at + length] - self.surprise[at])
-
-    def _gain(self, at: Ints, order: list[int], length: int) -> Floats:
-        """The log ratio if `length` steps from `at` gave way to those at the offsets `order`."""
+    def _gains(self, order: list[int], length: int) -> tuple[Ints, Floats]:
+        """The places and log ratios if `length` steps gave way to those at the offsets `order`."""
         offsets = [-2, -1, *order, length, length + 1]
-        code = {offset: self.code[at + offset] for offset in offsets}
-        gain = self._removed(at, length + 2)
-        for a, b, c in zip(offsets, offsets[1:], offsets[2:], strict=False):
-            unchanged = (a + 1, b + 1) == (b, c)
-            gain += self.chances[at + c] if unchanged else self.model(code[a], code[b], code[c])
-        return gain
+        triples = list(zip(offsets, offsets[1:], offsets[2:], strict=False))
+        changed = [(a, b, c) for a, b, c in triples if (a + 1, b + 1) != (b, c)]
+        kept = {c for _, _, c in set(triples) - set(changed)}
+        at, gain = self._surprises(sorted(set(range(length + 2)) - kept), length)
+        code = self.code
+        for a, b, c in changed:  # each can only lower the gain, so the hopeless drop out early
+            gain = gain + self.model(code[at + a], code[at + b], code[at + c])
+            hopeful = np.flatnonzero(gain > _HOPELESS)
+            at, gain = at[hopeful], gain[hopeful]
+        return at, gain.astype(float)
 
     def _handovers(self, at: Ints, order: list[int], length: int) -> Floats | float:
         """The same for who performs them: a step out of place also breaks a run of one person's."""

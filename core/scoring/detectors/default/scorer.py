@@ -103,7 +103,7 @@ class DefaultScores:
         return np.asarray(score.round(5))
 
     def members(self, cases: Ints) -> Floats:
-        return np.log1p(_PRIOR * self._calibrated[:, cases]).T
+        return np.asarray(np.log1p(_PRIOR * self._calibrated[:, cases]).T)
 
     def reason_kinds(self) -> dict[str, Mask]:
         kinds = np.array([*(found.kind for found in self.evidence), ""])
