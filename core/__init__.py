@@ -29,6 +29,7 @@ _HOMES = {
     ),
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
+    "scoring.agreement": ("compare_rankings", "Agreement"),
     "scoring.ranking": ("rank_cases", "Ranking"),
     "scoring.shortlist": ("shortlist", "Shortlist"),
     "workspace.marks": ("Marks",),

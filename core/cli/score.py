@@ -6,10 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from ..conditions.vocabulary import load_filters
+from ..errors import ChoiceNeededError
 from ..formatting import listed
 from ..log import EventLog
 from ..scoring.methods import DEFAULT_METHOD, METHODS, method_named
 from ..scoring.ranking import DEFAULT_SEED, rank_cases
+from ..scoring.scorer import REASON_KINDS
+from ..scoring.shortlist import shortlist, weighting_in_words
 from ..writing.csv_file import write_csv
 from .options import reads_log, terminal_progress
 from .output import inputs, notice, output_file
@@ -45,15 +48,50 @@ def command(
             help="A TOML file of filters. Learn only from the cases they leave, and score all.",
         ),
     ] = None,
+    top: Annotated[
+        int | None, Option(min=1, metavar="N", help="List only as many cases as you can review.")
+    ] = None,
+    amount_share: Annotated[
+        float | None,
+        Option(min=0, max=1, metavar="SHARE", help="Or stop at this share of the amount: 0.2."),
+    ] = None,
+    by_amount: Annotated[
+        bool, Option("--by-amount", help="Order by score weighted by amount.")
+    ] = False,
+    reason: Annotated[
+        list[str] | None,
+        Option(metavar="KIND", help=f"Only cases with such a reason: {', '.join(REASON_KINDS)}."),
+    ] = None,
+    in_currency: Annotated[
+        str | None, Option(metavar="NAME", help="Only cases whose amount is in this currency.")
+    ] = None,
 ) -> None:
     """Rank the cases, the most suspect first, each with its score and reasons."""
     filters = load_filters(fit_on) if fit_on else ()
     with terminal_progress() as progress:
         ranking = rank_cases(log, method=method, seed=seed, fit_on=filters, progress=progress)
+        try:
+            chosen = shortlist(
+                ranking,
+                top=top,
+                amount_share=amount_share,
+                kinds=reason or (),
+                by_amount=by_amount,
+                currency=in_currency,
+            )
+        except ChoiceNeededError as error:  # --currency is taken: it names the column
+            raise ChoiceNeededError(
+                error.problem, setting="in_currency", choices=error.choices
+            ) from error
+        is_plain = not (top or amount_share or by_amount or reason or in_currency)
         progress(0.95, "Writing the reasons")
-        table = ranking.table()
+        table = ranking.table() if is_plain else chosen.table()
     for text in ranking.notices:
         notice(text)
+    if not is_plain:
+        notice(f"Listed: {chosen}.")
+    if by_amount:
+        notice(weighting_in_words(method))
     with output_file(output) as file:
         notice(write_csv(table, file))
     if ranking.is_flat:

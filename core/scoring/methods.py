@@ -42,7 +42,7 @@ METHODS = {
     ),
     "ecod": Method(
         title="ECOD",
-        finds="Most extreme values",
+        finds="Most extreme in their values",
         about="Cases with extreme values in many features come first. Each feature adds more to "
         "the score the fewer cases lie as far out in it. Labels play no part.",
         home=".detectors.ecod:fit_ecod",

@@ -21,11 +21,11 @@ _SECTIONS = {
         "compare": ("Compare", "compare_arrows"),
         "behaviour": ("Behaviour", "groups"),
     },
-    "Rank": {"ranking": ("Ranking", "format_list_numbered")},
+    "Rank": {"ranking": ("Ranking", "format_list_numbered"), "models": ("Models", "tune")},
     "Review": {"case": ("Case", "search")},
 }
 _PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
-_KEPT_IN_ADDRESS = ("log", "scope", "view", "method")
+_KEPT_IN_ADDRESS = ("log", "scope", "view", "method", "fit")
 
 
 def run_current_page() -> None:

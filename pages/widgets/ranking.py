@@ -6,8 +6,10 @@ from core.analysis import Analysis
 from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
 from core.scoring.ranking import Ranking
 from pages.widgets.filters.state import Opened
-from pages.widgets.navigation import set_address
+from pages.widgets.fit_on import choose_fit_on, current_fit_on
+from pages.widgets.navigation import link_to, set_address
 from pages.widgets.progress import progress_bar
+from pages.widgets.text import plain
 
 
 def current_analysis(opened: Opened) -> Analysis:
@@ -19,6 +21,7 @@ def current_analysis(opened: Opened) -> Analysis:
         mapping=stored.settings,
         scope=opened.selection.scope_filters,
         method=method if method in methods_for(stored.log) else DEFAULT_METHOD,
+        fit_on=current_fit_on(opened),
     )
 
 
@@ -29,16 +32,21 @@ def current_ranking(opened: Opened) -> Ranking:
 
 
 def choose_method(opened: Opened) -> None:
-    """A switch between the methods that suit the log, if there are several."""
-    methods = methods_for(opened.stored.log)
-    if len(methods) > 1:
-        st.session_state["ranking method"] = current_analysis(opened).method
-        st.segmented_control(
-            "Method",
-            methods,
-            format_func=lambda name: f"{METHODS[name].finds} ({METHODS[name].title})",
-            required=True,
+    """The method and the cases that it learns from, folded away; then what it learned from."""
+    method = st.session_state["ranking method"] = current_analysis(opened).method
+    with st.popover(f"Method: {METHODS[method].title}", icon=":material/tune:"):
+        st.radio(
+            "Put first the cases that are",
+            methods_for(opened.stored.log),
+            format_func=lambda name: f"{METHODS[name].finds} :gray[· {METHODS[name].title}]",
             key="ranking method",
-            on_change=lambda: set_address("method", st.session_state["ranking method"]),
-            label_visibility="collapsed",
+            on_change=lambda: use_method(st.session_state["ranking method"]),
         )
+        choose_fit_on(opened)
+        link_to("models", "See how far the methods agree")
+    for notice in current_ranking(opened).notices:
+        st.caption(plain(notice))
+
+
+def use_method(name: str) -> None:
+    set_address("method", None if name == DEFAULT_METHOD else name)
