@@ -7,7 +7,8 @@ import streamlit as st
 from core.errors import InputError
 from core.formatting import quoted
 from core.scoring.ranking import Ranking
-from pages.widgets.case_finder import offer_matches, offer_top, search_box, step_buttons
+from pages.widgets.capacity import current_shortlist
+from pages.widgets.case_finder import note_place, offer_matches, offer_top, search_box, step_buttons
 from pages.widgets.case_header import show_header
 from pages.widgets.case_view import show_case
 from pages.widgets.filters.bar import require_view
@@ -29,22 +30,23 @@ def show() -> None:
         st.info("This case is outside the scope, so it has no score.")
         log, ranking = selection.whole, None
     index = log.case_ids.index_of(case_id)
-    order = ranking.order[selection.in_view[ranking.order]] if ranking else selection.viewed.cases
+    chosen = current_shortlist(opened, ranking) if ranking else None
     with top:
         wanted = search_box(selection.whole)
-        if ranking and index is not None:
-            step_buttons(ranking, order, index)
+        if chosen and index is not None:
+            note_place(chosen, index)
+            step_buttons(chosen, index)
 
     if wanted:
         offer_matches(selection.whole, None if selection.scope_filters else ranking, wanted)
     elif index is None:
         if case_id:
             st.warning(plain(f"There is no case {quoted(case_id)} in this log."))
-        offer_top(log, ranking, order)
+        offer_top(log, ranking, chosen.cases if chosen else selection.viewed.cases)
     else:
         title.title(plain(f"Case {case_id}"), anchor=False)
         show_header(log, index, ranking)
-        show_case(replace(opened.stored, log=log), index)
+        show_case(replace(opened.stored, log=log), index, ranking)
 
 
 def _ranking(opened: Opened) -> Ranking | None:

@@ -41,6 +41,18 @@ def timeline_figure(timeline: Timeline) -> go.Figure:
         hovertext=[_step_in_words(mark) for mark in marks],
         hoverinfo="text",
     )
+    if cited := [mark for mark in marks if mark["reasons"] is not None]:
+        figure.add_scatter(
+            x=[mark["at"] for mark in cited],
+            y=[rows[mark["activity"]] for mark in cited],
+            mode="markers+text",
+            marker={"color": ORANGE, "size": [14 + 4 * len(mark["reasons"]) for mark in cited]},
+            text=[f"<b>{mark['reasons'].replace(' ', '')}</b>" for mark in cited],
+            textfont={"color": "black", "size": 11},
+            hovertext=[_step_in_words(mark) for mark in cited],
+            hoverinfo="text",
+            cliponaxis=False,
+        )
     styled(figure, height=80 + _ROW_HEIGHT * max(len(rows), 2), x=_axis_title(timeline))
     if not timeline.by_time and len(marks) <= 20:
         figure.update_xaxes(dtick=1)
@@ -125,6 +137,8 @@ def _step_in_words(mark: dict[str, Any]) -> str:
         lines.append(f"Took {duration(mark['work'])}")
     if mark["unfinished"]:
         lines.append("Begun and never completed")
+    if mark["reasons"] is not None:
+        lines.append(f"See reason {mark['reasons']}")
     return "<br>".join(chart_text(line, 80) for line in lines if line)
 
 

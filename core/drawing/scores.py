@@ -1,28 +1,41 @@
-"""How the scores of a ranking are spread."""
+"""How the scores of a ranking are spread, and where the list is cut off."""
 
 import numpy as np
 import plotly.graph_objects as go
 
-from ..arrays import Floats
-from .style import BLUE, ORANGE, styled
+from ..scoring.shortlist import Shortlist
+from .style import BLUE, GREY, ORANGE, styled
 
 _BARS = 60
 
 
-def score_distribution(scores: Floats, shown: Floats) -> go.Figure:
-    """All scores as a histogram, in orange where the list shows some of them.
+def score_distribution(chosen: Shortlist) -> go.Figure:
+    """All scores as a histogram, with those on the list in orange.
 
     The count axis is logarithmic: the cases that matter are the few in the tail.
     """
+    scores = chosen.ranking.scores
+    listed = scores[chosen.cases]
     counts, edges = np.histogram(scores, bins=_BARS)
-    bars = go.Bar(
-        x=(edges[:-1] + edges[1:]) / 2,
-        y=counts,
-        marker_color=np.where(np.histogram(shown, bins=edges)[0] > 0, ORANGE, BLUE),
-        customdata=np.column_stack([edges[:-1], edges[1:]]),
-        hovertemplate="Score %{customdata[0]:.3f} to %{customdata[1]:.3f}<br>"
-        "Cases: %{y:,}<extra></extra>",
-    )
-    figure = styled(go.Figure(bars), height=170, x="Score", y="Cases (log scale)")
+    on_list = np.histogram(listed, bins=edges)[0]
+    figure = go.Figure()
+    for name, heights, colour in (("All cases", counts, BLUE), ("On your list", on_list, ORANGE)):
+        figure.add_bar(
+            name=name,
+            x=(edges[:-1] + edges[1:]) / 2,
+            y=heights,
+            marker_color=colour,
+            customdata=np.column_stack([edges[:-1], edges[1:], counts, on_list]),
+            hovertemplate="Score %{customdata[0]:.3f} to %{customdata[1]:.3f}<br>"
+            "Cases: %{customdata[2]:,}<br>On your list: %{customdata[3]:,}<extra></extra>",
+        )
+    # Weighted by amount, no one score divides the list from the rest.
+    if 0 < chosen.size < len(chosen.order) and not chosen.by_amount:
+        figure.add_vline(
+            float(listed.min()),
+            line={"color": GREY, "dash": "dash", "width": 2},
+            annotation_text=f"Cut-off: {listed.min():.3f}",
+        )
+    styled(figure, height=190, x="Score", y="Cases (log scale)").update_layout(barmode="overlay")
     top = np.log10(counts.max()) + 0.2
     return figure.update_yaxes(type="log", range=[-0.4, top], dtick=1, tickformat=",d")

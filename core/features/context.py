@@ -1,15 +1,28 @@
 """A case's features, each set against all the cases of its log."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
+from ..amounts import case_currencies
+from ..arrays import Floats
 from ..formatting import counted, percent
-from ..log import EventLog
+from ..log import NOBODY, EventLog
 from ..memo import per_log
 from .encoding import encode_cases
-from .feature import Feature
+from .feature import Feature, Kind
 from .histogram import Histogram, histogram_of
+from .measures import Column, Measures
+
+_WITHOUT_SUBJECT: tuple[Kind, ...] = (
+    *("steps", "duration", "no_amount", "people"),
+    *("night", "weekend", "night_by_people", "weekend_by_people"),
+)
+_OF_AN_ACTIVITY: tuple[Kind, ...] = ("activity", "wait")
+_OF_A_COLUMN: tuple[Kind, ...] = ("number", "lowest", "highest", "blank", "distinct")
+_OF_A_VALUE: tuple[Kind, ...] = ("has_value", "value_count")
 
 
 @dataclass(frozen=True)
@@ -51,11 +64,18 @@ class Standing:
 
 
 @per_log
-def case_standings(log: EventLog, index: int) -> tuple[Standing, ...]:
-    """Each feature for which the case has a value, the most unusual first."""
+def case_standings(log: EventLog, index: int, first: tuple[str, ...] = ()) -> tuple[Standing, ...]:
+    """Each feature for which the case has a value, the most unusual first.
+
+    The features named in `first` lead, also those that the encoding does not hold.
+    """
     encoding = encode_cases(log)
+    columns: dict[Feature, Column] = dict(zip(encoding.features, encoding.columns, strict=True))
+    known = {feature.name: feature for feature in (*columns, *_features_of(log, index))}
+    leading = list(dict.fromkeys(known[name] for name in first if name in known))
+    columns |= {feature: _values(log, feature) for feature in leading}
     standings = []
-    for feature, column in zip(encoding.features, encoding.columns, strict=True):
+    for feature, column in columns.items():
         value = column[index]
         if not np.isnan(value):
             lower, same, higher = (
@@ -63,11 +83,37 @@ def case_standings(log: EventLog, index: int) -> tuple[Standing, ...]:
                 for marked in (column < value, column == value, column > value)
             )
             standings.append(Standing(feature, float(value), lower, same, higher))
-    return tuple(sorted(standings, key=lambda standing: standing.share_as_extreme))
+    place = {feature: at - len(leading) for at, feature in enumerate(leading)}
+    return tuple(sorted(standings, key=lambda s: place.get(s.feature, s.share_as_extreme)))
 
 
 def feature_histogram(log: EventLog, feature: Feature) -> Histogram:
-    return histogram_of(feature, encode_cases(log).values(feature))
+    return histogram_of(feature, _values(log, feature))
+
+
+@per_log
+def _values(log: EventLog, feature: Feature) -> Floats:
+    encoding = encode_cases(log)
+    if feature in encoding.features:
+        return encoding.values(feature)
+    return Measures(log).of(feature).astype(np.float64)
+
+
+def _features_of(log: EventLog, index: int) -> Iterator[Feature]:
+    """What a reason for this case could be about. Its own come last, as long names look alike."""
+    events = log.case_events(index)
+    yield from (Feature(kind) for kind in _WITHOUT_SUBJECT)
+    yield Feature("amount", case_currencies(log)[index])
+    yield from (Feature("activity", name) for name in log.activities)
+    for code in np.unique(log.activity[events]).tolist():
+        yield from (Feature(kind, log.activities[code]) for kind in _OF_AN_ACTIVITY)
+    for code in np.unique(log.resource[events]).tolist():
+        if code != NOBODY:
+            yield Feature("performer", log.resources[code])
+    for column in log.attributes:
+        yield from (Feature(kind, column=column.name) for kind in _OF_A_COLUMN)
+        for value in column[events].drop_nulls().unique().cast(pl.String):
+            yield from (Feature(kind, value, column.name) for kind in _OF_A_VALUE)
 
 
 def log_average(histogram: Histogram) -> str:

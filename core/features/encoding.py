@@ -11,13 +11,14 @@ from ..amounts import case_currencies
 from ..arrays import Floats, Ints
 from ..log import EventLog
 from ..memo import per_log
-from .columns import FEW_VALUES, columns_left_out, is_quantity
+from .columns import FEW_VALUES, IDENTIFIER, columns_left_out, is_quantity
 from .feature import Feature, Kind
 from .measures import Column, Measures, Tally
 
 # Names past these limits share one feature, so memory grows with the cases alone.
 MOST_ACTIVITIES = 500
 MOST_PERFORMERS = 100
+MOST_WAITS = 20  # the waits before rarer activities are no features
 MOST_CURRENCIES = 20  # amounts in rarer ones have too few peers to be compared with
 
 
@@ -70,6 +71,8 @@ def _candidates(measures: Measures) -> Iterator[tuple[Feature, Column]]:
     for column in measures.log.attributes:
         if column.name not in columns_left_out(measures.log):
             yield from ((each, measures.of(each)) for each in _attribute_features(measures, column))
+        elif columns_left_out(measures.log)[column.name] == IDENTIFIER:
+            yield (distinct := Feature("distinct", column=column.name)), measures.of(distinct)
 
 
 def _event_features(measures: Measures) -> Iterator[Feature]:
@@ -92,6 +95,7 @@ def _event_features(measures: Measures) -> Iterator[Feature]:
         has_people = bool(set(log.resources) - set(log.roles.system_accounts))
         yield Feature("night_by_people" if has_people else "night")
         yield Feature("weekend_by_people" if has_people else "weekend")
+        yield from (Feature("wait", name) for name in measures.activities.commonest(MOST_WAITS))
 
 
 def _attribute_features(measures: Measures, column: pl.Series) -> Iterator[Feature]:

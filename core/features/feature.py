@@ -57,7 +57,7 @@ _NAMES_AND_UNITS: dict[Kind, tuple[str, Unit]] = {
     "has_other_value": ("{column} has a less common value", "flag"),
     "value_count": ("Steps where {column} is {subject}", "count"),
     "other_value_count": ("Steps where {column} has a less common value", "count"),
-    "wait": ("Wait before {subject}", "seconds"),
+    "wait": ("Longest wait before {subject}", "seconds"),
     "distinct": ("Different values of {column}", "count"),
 }
 

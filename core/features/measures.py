@@ -152,6 +152,35 @@ class Measures:
                 return self.values(column).count(subject)
             case "other_value_count":
                 return self.values(column).count_others(feature.besides)
+            case "wait":
+                return self._longest_wait(subject)
+            case "distinct":
+                return self._distinct(column)
+
+    def _longest_wait(self, activity: str) -> Floats:
+        log = self.log
+        longest = np.full(log.n_cases, np.nan)
+        if activity in log.activities:
+            events = np.flatnonzero(log.activity == log.activity_code(activity))
+            case = log.case[events]
+            firsts = np.flatnonzero(run_starts(case))
+            longest[case[firsts]] = np.fmax.reduceat(log.wait[events], firsts)
+        return longest
+
+    def _distinct(self, column: str) -> Floats:
+        """Not known for a case without a value: that is no matter of how many."""
+        values = self._attribute(column)
+        # Most cases repeat one value, so that only a few are left for the costly step.
+        is_new = values.is_not_null() & (
+            values.ne_missing(values.shift()) | pl.Series(self.log.is_first)
+        )
+        events = np.flatnonzero(is_new.to_numpy())
+        case = self.log.case[events]
+        counts = np.bincount(case, minlength=self.log.n_cases)
+        again = events[counts[case] > 1]
+        uses = pl.DataFrame({"case": self.log.case[again], "value": values.gather(again)})
+        different = np.bincount(uses.unique()["case"].to_numpy(), minlength=len(counts))
+        return np.where(counts > 0, np.maximum(different, 1), np.nan)
 
     @cached_property
     def _off_hours(self) -> dict[str, Mask]:

@@ -41,6 +41,12 @@ def statement(feature: Feature, value: float) -> str:
         case "activity":
             often = {0: "never occurs", 1: "occurs once"}.get(int(value))
             return f"{quoted(feature.subject)} {often or 'occurs ' + counted(value, 'time')}"
+        case "wait":
+            before = f"before {quoted(feature.subject)}"
+            return f"The longest wait {before} is {feature.show(value)}"
+        case "distinct":
+            different = counted(value, "value", "different values")
+            return f"Has {different} of {quoted(feature.column)}"
         case "number" | "lowest" | "highest":
             return f"{feature.name} is {feature.show(value)}"
     names = {"subject": quoted(feature.subject), "column": quoted(feature.column)}

@@ -1,5 +1,6 @@
 """Where each step of one case falls along an axis of time or of order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,10 +10,12 @@ from .case import case_steps, one_case
 
 MOST_MARKS = 2000
 
+PointedTo = Sequence[Sequence[int]]  # for each of a case's reasons, positions of events in the log
+
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """`marks` has rows of `case_steps`, with `at` and, for a step that lasts, `since`."""
+    """`marks` has rows of `case_steps`, with `reasons`, `at` and, if a step lasts, `since`."""
 
     marks: pl.DataFrame
     by_time: bool
@@ -21,9 +24,23 @@ class Timeline:
     covered: int  # steps left out because they lie next to a mark of the same activity
 
 
-def case_timeline(log: EventLog, index: int, *, by_time: bool = True) -> Timeline:
+def step_reasons(log: EventLog, index: int, pointed_to: PointedTo) -> pl.Series:
+    """For each step of the case, the numbers of the reasons that point to it: "1, 3", or null."""
+    numbers: dict[int, list[str]] = {}
+    for number, events in enumerate(pointed_to, start=1):
+        for event in set(events):
+            numbers.setdefault(event - int(log.bounds[index]), []).append(str(number))
+    texts = pl.Series([", ".join(each) for each in numbers.values()], dtype=pl.String)
+    blank = pl.repeat(None, int(log.case_lengths[index]), dtype=pl.String, eager=True)
+    return (blank.scatter(list(numbers), texts) if numbers else blank).alias("reasons")
+
+
+def case_timeline(
+    log: EventLog, index: int, *, by_time: bool = True, pointed_to: PointedTo = ()
+) -> Timeline:
     """By time, the axis keeps the first step's clock, so that distances on it are true waits."""
     case, steps = one_case(log, index), case_steps(log, index)
+    steps = steps.with_columns(step_reasons(log, index, pointed_to))
     by_time = by_time and case.has_times
     offset = case.events["time_offset"].drop_nulls().first() if by_time else None
     if by_time:
@@ -48,11 +65,12 @@ def case_timeline(log: EventLog, index: int, *, by_time: bool = True) -> Timelin
 
 
 def _thinned(marks: pl.DataFrame) -> pl.DataFrame:
-    """One mark for each activity and stretch of the axis, so that a lone step always stays."""
+    """One mark for each activity and stretch of the axis, and each that a reason points to."""
     at = pl.col("at").to_physical()
     stretches = MOST_MARKS
     while marks.height > MOST_MARKS and stretches:
         stretch = ((at - at.min()) / (at.max() - at.min() + 1) * stretches).floor()
-        marks = marks.filter(pl.struct("activity", stretch).is_first_distinct())
+        is_first = pl.struct("activity", stretch).is_first_distinct()
+        marks = marks.filter(is_first | pl.col("reasons").is_not_null())
         stretches //= 2
     return marks

@@ -64,11 +64,44 @@ class Shortlist:
     @cached_property
     def coverage(self) -> tuple[Coverage, ...]:
         """One for each currency, against all the ranked cases."""
-        sizes = _sizes(self.ranking.log)
-        covered = _totals(sizes[self.cases])
+        log = self.ranking.log
+        covered = _totals(_sizes(log)[self.cases])
         return tuple(
             Coverage(currency, covered.get(currency, 0.0), total)
-            for currency, total in _totals(sizes).items()
+            for currency, total in _totals(_sizes(log)).items()
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of the list's figures must know."""
+        notes, amounts = [], case_amounts(self.ranking.log)
+        if (amounts < 0).any():
+            notes.append("Credits count by their size.")
+        if self.coverage and (without := int(np.isnan(amounts[self.cases]).sum())):
+            notes.append(f"The list has {counted(without, 'case')} without an amount.")
+        if 0 < self.size < len(self.order) and not self.by_amount:
+            scores = self.ranking.scores[self.order]
+            if tied := int((scores[self.size :] == scores[self.size - 1]).sum()):
+                notes.append(f"The cut-off leaves out {counted(tied, 'case')} with the last score.")
+        return tuple(notes)
+
+    def place(self, case: int) -> int | None:
+        """Where the case at this position is in `order`, counting from 1."""
+        found = np.flatnonzero(self.order == case)
+        return int(found[0]) + 1 if len(found) else None
+
+    def neighbours(self, case: int) -> tuple[int | None, int | None]:
+        """The cases before and after this one. From within the list, they end at the cut-off."""
+        ranks, order = self.ranking.ranks, self.order
+        if (place := self.place(case)) is not None:
+            before, after = place - 2, place
+            order = self.cases if place <= self.size else order
+        else:
+            after = 0 if self.by_amount else int(np.searchsorted(ranks[order], ranks[case]))
+            before = after - 1
+        return (
+            int(order[before]) if before >= 0 else None,
+            int(order[after]) if after < len(order) else None,
         )
 
     def table(self) -> pl.DataFrame:

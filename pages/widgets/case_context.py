@@ -20,13 +20,15 @@ _ACROSS = 3
 _FEATURES_A_PAGE = 6
 
 
-def show_context(log: EventLog, index: int) -> None:
-    standings = case_standings(log, index)
+def show_context(log: EventLog, index: int, cited: tuple[str | None, ...]) -> None:
+    """`cited` names the feature of each of the case's reasons, where it has one."""
+    standings = case_standings(log, index, tuple(filter(None, cited)))
     if not standings:
         st.info("Nothing measured sets this case apart. Load a log whose cases differ.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("The most unusual come first.", width="content")
+        lead = "Those behind the reasons come first, then the most unusual."
+        st.caption(lead if any(cited) else "The most unusual come first.", width="content")
         wanted = st.text_input(
             "Find a feature",
             key="feature search",
@@ -44,14 +46,16 @@ def show_context(log: EventLog, index: int) -> None:
         columns = st.columns(_ACROSS)
         for place, standing in enumerate(shown[first : first + _ACROSS]):
             with columns[place].container(border=True, height="stretch", gap="xsmall"):
-                _show_feature(log, standing, key=f"feature {first + place}")
+                numbers = [n for n, name in enumerate(cited, 1) if name == standing.feature.name]
+                _show_feature(log, standing, numbers, key=f"feature {first + place}")
 
 
-def _show_feature(log: EventLog, standing: Standing, *, key: str) -> None:
+def _show_feature(log: EventLog, standing: Standing, reasons: list[int], *, key: str) -> None:
     feature = standing.feature
     histogram = feature_histogram(log, feature)
+    badges = "".join(f":orange-badge[Reason {number}] " for number in reasons)
     st.markdown(
-        f"{plain(feature.name)}: **{plain(feature.show(standing.value))}**  \n"
+        f"{badges}{plain(feature.name)}: **{plain(feature.show(standing.value))}**  \n"
         f"{plain(standing.sentence)}"
     )
     chart(histogram_figure(histogram, standing.value), key=key)

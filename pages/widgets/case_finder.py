@@ -8,6 +8,7 @@ from core.formatting import counted, quoted, shortened
 from core.log import EventLog
 from core.mining.case import find_cases
 from core.scoring.ranking import Ranking
+from core.scoring.shortlist import Shortlist
 from pages.widgets.text import plain
 
 _SEARCH = "case search"
@@ -35,19 +36,29 @@ def search_box(log: EventLog) -> str:
     return text.strip()
 
 
-def step_buttons(ranking: Ranking, order: Ints, index: int) -> None:
-    """Steps along `order`, the ranked cases in view. The case itself need not be among them."""
-    before, after = np.searchsorted(ranking.ranks[order], ranking.ranks[index] + np.arange(2))
-    for label, icon, to in (("Previous", "left", before - 1), ("Next", "right", after)):
-        exists = 0 <= to < len(order)
+def step_buttons(chosen: Shortlist, index: int) -> None:
+    """Steps along the list. The case itself need not be on it."""
+    previous, following = chosen.neighbours(index)
+    for label, icon, to in (("Previous", "left", previous), ("Next", "right", following)):
         st.button(
             label,
             icon=f":material/chevron_{icon}:",
             icon_position="left" if icon == "left" else "right",
-            disabled=not exists,
+            disabled=to is None,
             on_click=_open,
-            args=(ranking.log.case_ids[int(order[to]) if exists else index],),
+            args=(chosen.ranking.log.case_ids[index if to is None else to],),
         )
+
+
+def note_place(chosen: Shortlist, index: int) -> None:
+    place = chosen.place(index)
+    if place is None:
+        note = "Not on your list"
+    elif place > chosen.size:
+        note = "Past your cut-off"
+    else:
+        note = f"{place:,} of {chosen.size:,} on your list"
+    st.caption(note, width="content")
 
 
 def offer_matches(log: EventLog, ranking: Ranking | None, text: str) -> None:
@@ -63,7 +74,12 @@ def offer_matches(log: EventLog, ranking: Ranking | None, text: str) -> None:
 
 
 def offer_top(log: EventLog, ranking: Ranking | None, order: Ints) -> None:
-    st.markdown(f"Search by id, or open one of the {'top-ranked' if ranking else 'first'} cases.")
+    if not len(order):
+        st.info("No case is on your list. Search by id, or widen the list on the Ranking page.")
+        return
+    st.markdown(
+        f"Search by id, or open one of the first cases{' on your list' if ranking else ''}."
+    )
     _offer(log, ranking, order)
 
 

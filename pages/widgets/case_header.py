@@ -33,8 +33,20 @@ def _show_rank(ranking: Ranking, index: int) -> None:
     if tied := int((ranking.scores == score).sum()) - 1:
         line += f", the same as {counted(tied, 'other case')}"
     st.markdown(line, help=method.about)
-    reasons = ranking.reasons(ranking.log.case_ids[index])
-    st.markdown("\n".join(f"- {plain(reason)}" for reason in reasons))
+    reasons = ranking.evidence(ranking.log.case_ids[index]).select("sentence", "events").rows()
+    st.markdown(
+        "\n".join(
+            f"{number}. {plain(sentence)}{_steps_note(ranking.log, index, events)}"
+            for number, (sentence, events) in enumerate(reasons, start=1)
+        )
+    )
+
+
+def _steps_note(log: EventLog, index: int, events: list[int]) -> str:
+    if not events or log.case_lengths[index] == 1:
+        return ""
+    steps = [f"{event - log.bounds[index] + 1:,}" for event in sorted(set(events))]
+    return f" :orange-badge[Step{'s' * (len(steps) > 1)} {listed(steps, most=4)}]"
 
 
 def _facts(log: EventLog, index: int) -> Iterator[tuple[str, str]]:

@@ -1,13 +1,16 @@
 """A case's timeline, above its steps with every attribute."""
 
+import polars as pl
 import streamlit as st
-from streamlit.column_config import Column, NumberColumn
+from streamlit.column_config import Column, MultiselectColumn, NumberColumn
 
 from core.drawing.case import timeline_figure
+from core.drawing.style import ORANGE
 from core.formatting import counted
 from core.log import EventLog
 from core.mining.case import one_case
-from core.mining.timeline import case_timeline
+from core.mining.timeline import PointedTo, case_timeline
+from core.scoring.scorer import MOST_REASONS
 from core.workspace.store import StoredLog
 from core.writing.step_table import DURATIONS, step_file, step_table
 from pages.widgets.case_tables import in_words
@@ -19,13 +22,15 @@ _STEPS_A_PAGE = 500
 _ROW_HELP = "The row of the source file, as a spreadsheet numbers it. In XES, the nth event."
 
 
-def show_steps(stored: StoredLog, index: int) -> None:
+def show_steps(stored: StoredLog, index: int, pointed_to: PointedTo) -> None:
     if stored.log.case_lengths[index] > 1:
-        _show_timeline(stored.log, index)
+        _show_timeline(stored.log, index, pointed_to)
 
-    table = step_table(stored.log, index)
+    table = step_table(stored.log, index, pointed_to)
     rows = page_of(table.height, _STEPS_A_PAGE, noun="step", key=f"steps {stored.id} {index}")
     shown = in_words(table[rows], *DURATIONS)
+    if "Reason" in shown.columns:
+        shown = shown.with_columns(pl.col("Reason").str.split(", ").fill_null([]))
     st.dataframe(
         shown,
         hide_index=True,
@@ -33,6 +38,13 @@ def show_steps(stored: StoredLog, index: int) -> None:
         height="content" if shown.height <= 20 else 620,
         column_config={
             "Step": NumberColumn(pinned=True, format="%,d"),
+            "Reason": MultiselectColumn(
+                help="The numbers of the reasons that point to this step.",
+                options=[str(number + 1) for number in range(MOST_REASONS)],
+                color=ORANGE,
+                pinned=True,
+                width=100,
+            ),
             "Time": Column(help="On the step's own clock, with its offset from UTC if known."),
             "Wait": Column(help="From the end of the step before to the start of this one."),
             "Work": Column(help="From the start of this step to its end."),
@@ -43,19 +55,21 @@ def show_steps(stored: StoredLog, index: int) -> None:
     )
     download_csv(
         "Download the steps",
-        lambda: step_file(stored.log, index),
+        lambda: step_file(stored.log, index, pointed_to),
         "case-steps.csv",
-        inputs=(stored.id, index),
+        inputs=(stored.id, stored.log.case_ids[index], pointed_to),
     )
 
 
-def _show_timeline(log: EventLog, index: int) -> None:
+def _show_timeline(log: EventLog, index: int, pointed_to: PointedTo) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     by_time = one_case(log, index).has_times and not bar.toggle(
         "Space the steps evenly", key="timeline by step"
     )
-    timeline = case_timeline(log, index, by_time=by_time)
+    timeline = case_timeline(log, index, by_time=by_time, pointed_to=pointed_to)
     notes = ["A dot is a step. Point at one for its performer and wait; drag to zoom."]
+    if timeline.marks["reasons"].is_not_null().any():
+        notes.append("An orange dot carries the number of the reason that points to it.")
     if timeline.marks["since"].is_not_null().any():
         notes.append("A bar runs from a step's start to its end.")
     if not by_time:

@@ -5,27 +5,28 @@ import streamlit as st
 
 from core.amounts import cases_with_varying_amount
 from core.analysis import Analysis
-from core.features.columns import columns_left_out
-from core.features.encoding import encode_cases
 from core.formatting import counted
 from core.log import EventLog
-from core.scoring.methods import METHODS
+from core.scoring.basis import ranking_basis
+from core.scoring.methods import DEFAULT_METHOD, METHODS
+from core.scoring.ranking import Ranking
 
 _WIDTH = 480
 
 
-def show_basis(log: EventLog, analysis: Analysis) -> None:
-    features, left_out = encode_cases(log).features, columns_left_out(log)
+def show_basis(ranking: Ranking, analysis: Analysis) -> None:
+    basis = ranking_basis(ranking)
+    seed = "" if analysis.method == DEFAULT_METHOD else f" with seed {analysis.seed}"
     st.caption(
-        f"{METHODS[analysis.method].title} with seed {analysis.seed}, on "
-        f"{counted(len(features), 'feature')} of {counted(log.n_cases, 'case')}. Features that "
-        "never vary, or that repeat another, are dropped. Equal scores go by case id.",
+        f"{METHODS[analysis.method].title}{seed}, on {counted(len(basis.looks_at), basis.noun)} of "
+        f"{counted(ranking.log.n_cases, 'case')}. Case ids and absolute dates are never evidence. "
+        "Equal scores go by case id.",
         width=_WIDTH,
     )
-    names = pl.Series("Feature", [feature.name for feature in features], dtype=pl.String)
-    st.dataframe(names.to_frame(), hide_index=True, height=250, width=_WIDTH)
-    if left_out:
-        reasons = {"Column left out": list(left_out), "Why": list(left_out.values())}
+    names = pl.Series(basis.noun.capitalize(), basis.looks_at, dtype=pl.String)
+    st.dataframe(names.to_frame(), hide_index=True, width=_WIDTH)
+    if basis.left_out:
+        reasons = {"Column left out": list(basis.left_out), "Why": list(basis.left_out.values())}
         st.dataframe(pl.DataFrame(reasons), hide_index=True, width=_WIDTH)
 
 

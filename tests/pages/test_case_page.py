@@ -73,9 +73,9 @@ def test_the_route_table_says_how_many_cases_take_each_path(store):
     ]
 
 
-def test_the_comparison_starts_with_what_is_most_unusual(store):
+def test_the_comparison_starts_with_the_feature_behind_the_first_reason(store):
     page = opened(store(orders()), TABS[-1], case=ODD_ID)
-    assert "Number of steps: **4**" in page.tabs[-1].markdown[0].value
+    assert "[Reason 1] Times “Pay” occurs: **3**" in page.tabs[-1].markdown[0].value
     assert "The highest of 31 cases" in page.tabs[-1].markdown[0].value
 
 
