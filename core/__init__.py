@@ -30,6 +30,8 @@ _HOMES = {
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
     "scoring.agreement": ("compare_rankings", "Agreement"),
+    "scoring.planting.results": ("Planting",),
+    "scoring.planting.trial": ("plant_schemes",),
     "scoring.ranking": ("rank_cases", "Ranking"),
     "scoring.shortlist": ("shortlist", "Shortlist"),
     "workspace.marks": ("Marks",),

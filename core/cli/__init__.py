@@ -18,6 +18,7 @@ COMMANDS = {
     "conform": "Check each case against a BPMN or PNML model.",
     "discover": "Write the model that the log follows as BPMN.",
     "score": "Rank the cases, the most unusual first.",
+    "plant": "Plant known schemes in a copy of a log, and see which reach the top of the list.",
 }
 
 

@@ -1,0 +1,1 @@
+"""What a method would catch in the open log."""
