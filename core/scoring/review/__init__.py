@@ -1,0 +1,1 @@
+"""A ranking that learns from verdicts, and the queue that it feeds."""
