@@ -36,6 +36,7 @@ _HOMES = {
     "scoring.shortlist": ("shortlist", "Shortlist"),
     "workspace.marks": ("Marks",),
     "workspace.store": ("Workspace",),
+    "workspace.verdicts": ("Verdicts",),
     "writing.log_file": ("write_log",),
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
