@@ -1,5 +1,7 @@
 """The cases that methods learn from, as the address names them."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from core.conditions.filtering import Filters, apply_filters
@@ -25,7 +27,7 @@ def current_fit_on(opened: Opened) -> Filters:
     return filters
 
 
-def choose_fit_on(opened: Opened) -> None:
+def choose_fit_on(opened: Opened, *, before_asking: Callable[[], None] | None = None) -> None:
     """A chip for each condition, and a button that asks for one more."""
     filters = current_fit_on(opened)
     remainders = apply_filters(opened.selection.scope, filters).remainders
@@ -40,7 +42,7 @@ def choose_fit_on(opened: Opened) -> None:
                 args=(opened, filters[:place] + filters[place + 1 :]),
             )
         label = "Narrow further" if filters else "Learn from only some cases"
-        if st.button(label, icon=":material/school:", key="fit on"):
+        if st.button(label, icon=":material/school:", key="fit on", on_click=before_asking):
             _ask(opened, filters)
 
 

@@ -11,6 +11,8 @@ from pages.widgets.navigation import link_to, set_address
 from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
 
+_FOLD = "method is unfolded"
+
 
 def current_analysis(opened: Opened) -> Analysis:
     """With the default method, where the address names none that suits this log."""
@@ -34,7 +36,9 @@ def current_ranking(opened: Opened) -> Ranking:
 def choose_method(opened: Opened) -> None:
     """The method and the cases that it learns from, folded away; then what it learned from."""
     method = st.session_state["ranking method"] = current_analysis(opened).method
-    with st.popover(f"Method: {METHODS[method].title}", icon=":material/tune:"):
+    with st.popover(
+        f"Method: {METHODS[method].title}", icon=":material/tune:", key=_FOLD, on_change="rerun"
+    ):
         st.radio(
             "Put first the cases that are",
             methods_for(opened.stored.log),
@@ -42,7 +46,8 @@ def choose_method(opened: Opened) -> None:
             key="ranking method",
             on_change=lambda: use_method(st.session_state["ranking method"]),
         )
-        choose_fit_on(opened)
+        # Left open, the popover would cover the dialog.
+        choose_fit_on(opened, before_asking=lambda: st.session_state.update({_FOLD: False}))
         link_to("models", "See how far the methods agree")
     for notice in current_ranking(opened).notices:
         st.caption(plain(notice))

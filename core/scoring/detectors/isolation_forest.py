@@ -22,9 +22,8 @@ from ..scorer import Fit
 from .isolation_trees import DEPTH, PATHS, Bytes, IsolationTrees, expected_depth
 
 TREES = 100  # in a grove
-GROVES = 20
 SAMPLE_SIZE = 256
-JUDGED_AGAIN = 500
+JUDGED_AGAIN = 400
 
 
 def fit_isolation_forest(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
@@ -34,7 +33,7 @@ def fit_isolation_forest(log: EventLog, *, seed: int = 0, progress: Progress = u
     progress(0.4, "Growing the forest")
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         grow = partial(_grove, encoding, population.medians)
-        groves = tuple(pool.map(grow, np.random.default_rng(seed).spawn(GROVES)))
+        groves = tuple(pool.map(grow, np.random.default_rng(seed).spawn(_grove_count(log))))
     progress(0.7, "Scoring each case")
     paths, first = _first_look(groves[0], encoding, population)
     bar = float(np.sort(first)[-JUDGED_AGAIN]) if log.n_cases > JUDGED_AGAIN else 0
@@ -60,7 +59,7 @@ class IsolationForest:
     @cached_property
     def credit(self) -> Floats:
         """Each path of the first grove by features: the steps that the feature saved on it."""
-        feature, saved = (each.reshape(-1, DEPTH) for each in self.groves[0].savings)
+        feature, saved = (each.reshape(-1, DEPTH) for each in self.groves[0].savings())
         credit = np.zeros((len(saved), len(self.population.features)), dtype=np.float32)
         np.add.at(credit, (np.arange(len(saved))[:, None], feature), saved.astype(np.float32))
         return credit
@@ -126,7 +125,7 @@ class IsolationScores:
         credit = np.zeros((len(cases), len(self.encoding.features)))
         row_starts = np.arange(len(cases))[:, None] * credit.shape[1]
         for grove, paths in self._walks(cases):
-            feature, saved = (each[np.arange(TREES)[:, None], paths] for each in grove.savings)
+            feature, saved = grove.savings(paths)
             credit.ravel()[:] += np.bincount(
                 (feature + row_starts).ravel(), saved.ravel(), minlength=credit.size
             )
@@ -136,6 +135,11 @@ class IsolationScores:
         if len(cases):
             matrix = self.encoding.matrix(cases, blanks=self.model.population.medians)
             yield from ((grove, grove.walk(matrix)) for grove in self.model.groves)
+
+
+def _grove_count(log: EventLog) -> int:
+    """Few cases lie far enough apart for fewer trees, and with very many the time is needed."""
+    return 10 if log.n_cases <= SAMPLE_SIZE else 60 if log.n_cases <= 50_000 else 20
 
 
 def _grove(encoding: Encoding, blanks: Floats, random: np.random.Generator) -> IsolationTrees:

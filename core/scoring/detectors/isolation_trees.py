@@ -20,6 +20,7 @@ PATHS = 2**DEPTH
 LEAF = -1
 
 Bytes = NDArray[np.uint8]
+EVERY_PATH = np.arange(PATHS, dtype=np.uint8)
 
 _CASES_AT_ONCE = 2**18
 _TRIES = (1, 2, 4, 8, 16, 32)
@@ -40,9 +41,9 @@ class IsolationTrees:
         All trees grow together, a level at a time.
         """
         (n_trees, sample_size), width = samples.shape, 2 * PATHS
-        feature = np.full(n_trees * width, LEAF)
+        feature = np.full(n_trees * width, LEAF, dtype=np.int32)
         threshold = np.zeros(n_trees * width)
-        size = np.zeros(n_trees * width, dtype=np.int64)
+        size = np.zeros(n_trees * width, dtype=np.int16)
         rows = samples.ravel()
         node = np.arange(len(rows)) // sample_size * width + 1
         size[1::width] = sample_size
@@ -82,23 +83,23 @@ class IsolationTrees:
             self._follow([column[batch] for column in columns], blanks, paths[:, batch])
         return paths
 
-    @cached_property
-    def savings(self) -> tuple[Ints, Floats]:
-        """Trees by paths by turns: each turn's feature, and the steps that it saved.
+    def savings(self, paths: Bytes = EVERY_PATH) -> tuple[Ints, Floats]:
+        """Trees by these paths by turns: each turn's feature, and the steps that it saved.
 
         Before a turn, a case among `n` can expect `expected_depth(n)` more steps. What the turns
         save adds up to how much sooner than average the tree isolates the case.
         """
-        nodes = (PATHS + np.arange(PATHS))[:, None] >> np.arange(DEPTH, -1, -1)
-        feature = self.feature[:, nodes[:, :-1]]
-        expected = expected_depth(self.size)[:, nodes]
+        nodes = (PATHS + paths.astype(np.int64))[..., None] >> np.arange(DEPTH, -1, -1)
+        nodes = nodes + np.arange(len(self.feature))[:, None, None] * 2 * PATHS
+        feature = self.feature.take(nodes[..., :-1])
+        expected = expected_depth(np.arange(PATHS + 1)).take(self.size.take(nodes))
         saved = expected[..., :-1] - 1 - expected[..., 1:]
         return np.maximum(feature, 0), np.where(feature == LEAF, 0, saved)
 
     @cached_property
     def saved_on_path(self) -> Floats:
-        """Trees by paths: `savings`, added up."""
-        return np.asarray(self.savings[1].sum(axis=2))
+        """Trees by all paths: `savings`, added up."""
+        return np.asarray(self.savings()[1].sum(axis=2))
 
     def _follow(self, columns: Sequence[Column], blanks: Floats, paths: Bytes) -> None:
         # The cases at a node are a set of bits, so one AND moves 64 of them down a level.
@@ -160,6 +161,6 @@ def _varying(
 
 def expected_depth(size: Ints) -> Floats:
     """The average number of random splits that isolate one of `size` cases."""
-    many = np.maximum(size, 3)
+    many = np.maximum(size, 3.0)
     depth = 2 * (np.log(many - 1) + np.euler_gamma) - 2 * (many - 1) / many
     return np.asarray(np.where(size > 2, depth, size == 2))

@@ -35,7 +35,7 @@ def show_pairs(agreement: Agreement) -> None:
 
 def show_favourites(agreement: Agreement, *, key: str) -> None:
     favourites, n_methods = agreement.favourites, len(agreement.methods)
-    st.subheader("The cases that most put on top", anchor=False)
+    st.subheader("Cases that most detectors put on top", anchor=False)
     unanimous = int((agreement.votes == n_methods).sum())
     st.caption(
         f"In the top {agreement.top:,} of every picked detector: {counted(unanimous, 'case')}. "
@@ -75,8 +75,8 @@ def show_hit_rates(agreement: Agreement) -> None:
         st.info("Label some of these cases as findings and some as not, to see hit rates.")
         return
     st.caption(
-        f"A random pick would hit {percent(base_rate)}. No detector reads the label, and cases "
-        "with a blank one are not counted."
+        f"A random pick would hit {percent(base_rate)}. The label is no part of any score, and "
+        "cases with a blank one are not counted."
     )
     counts = zip(hits["findings"], hits["labelled"], strict=True)
     table = {

@@ -24,7 +24,8 @@ def show_detectors(opened: Opened) -> None:
     analysis = current_analysis(opened)
     st.write(
         "Each detector has its own idea of unusual. A case that several put near the top does "
-        "not owe its place to one method."
+        "not owe its place to one method. Casetrail reads each case step by step; the others "
+        "share one set of counts and totals, so they tend to agree with each other."
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         picked = st.pills(

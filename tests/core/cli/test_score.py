@@ -35,3 +35,24 @@ def test_the_file_equals_the_python_ranking_and_runs_no_formula(log_file, tmp_pa
 def test_a_method_that_cannot_run_exits_with_the_cause(log_file, capsys, method, message):
     assert run(log_file, "--method", method) == 2
     assert message in capsys.readouterr().err
+
+
+def test_fitting_on_a_part_is_announced_and_scores_every_case(log_file, file, capfd):
+    text = '[[filter]]\nkind = "attribute_range"\ncolumn = "amount"\nmax = 119\n'
+    filters = file(text, "good.toml")
+    assert run(log_file, "--method", "knn", "--fit-on", filters) == 0
+    out, err = capfd.readouterr()
+    assert "Fitted on 20 of 31 cases" in err
+    assert pl.read_csv(out.encode())["case_id"].to_list()[:3] == ["'=1+1", "c29", "c28"]
+    assert run(log_file, "--fit-on", filters, "-o", filters) == 2
+    assert filters.read_text() == text
+
+
+def test_the_list_ends_at_the_review_capacity(log_file, capfd):
+    assert run(log_file, "--method", "knn", "--amount-share", 0.73) == 0
+    out, err = capfd.readouterr()
+    assert pl.read_csv(out.encode()).height == 2  # 9,000 of 12,435 is just short of it
+    assert "Listed: 2 of 31 cases" in err
+    assert run(log_file, "--top", 3, "--by-amount") == 0
+    assert pl.read_csv(capfd.readouterr().out.encode())["place"].to_list() == [1, 2, 3]
+    assert run(log_file, "--top", 3, "--amount-share", 0.5) == 2

@@ -1,11 +1,12 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.ensemble import IsolationForest
 
 from core.features.encoding import encode_cases
-from core.scoring.detectors.isolation_forest import fit_isolation_forest
 from core.scoring.detectors.isolation_trees import DEPTH, LEAF, IsolationTrees, expected_depth
+from core.scoring.ranking import rank_cases
 from tests.builders import log_from
 
 
@@ -18,11 +19,15 @@ def table_of(count, seed):
     )
 
 
-def test_scores_agree_with_scikit_learn():
-    log = table_of(1000, seed=1)
-    matrix = np.column_stack(encode_cases(log).columns)
+@pytest.fixture(scope="module")
+def ranking():
+    return rank_cases(table_of(600, seed=1), method="isolation-forest")
+
+
+def test_scores_agree_with_scikit_learn(ranking):
+    matrix = np.column_stack(encode_cases(ranking.log).columns)
     theirs = -IsolationForest(n_estimators=200, random_state=0).fit(matrix).score_samples(matrix)
-    ours = fit_isolation_forest(log).scores.values
+    ours = ranking.scores
     assert np.corrcoef(ours, theirs)[0, 1] > 0.97
     assert np.abs(ours - theirs).mean() < 0.015
 
@@ -34,8 +39,9 @@ def test_paths_equal_a_walk_down_each_tree(count, seed):
     columns = [random.poisson(1, count).astype(np.uint8), random.normal(size=count)]
     columns[1][::5] = np.nan
     matrix = np.nan_to_num(np.column_stack(columns), nan=0.25)
-    trees = IsolationTrees.grow(np.tile(matrix, (2, 1)), 2, random)
+    trees = IsolationTrees.grow(matrix, np.tile(np.arange(count), (2, 1)), random)
     paths = trees.paths(columns, np.array([0, 0.25]), count)
+    assert np.array_equal(paths, trees.walk(matrix))
     for tree in range(2):
         visits = np.zeros_like(trees.size[tree])
         for row, path in zip(matrix, paths[tree].tolist(), strict=True):
@@ -46,13 +52,13 @@ def test_paths_equal_a_walk_down_each_tree(count, seed):
                 visits[node] += 1
             assert path == (node << (DEPTH - depth)) - 2**DEPTH
             average, left = expected_depth(trees.size[tree, [1, node]])
-            assert np.isclose(trees.savings[1][tree, path].sum(), average - depth - left)
+            assert np.isclose(trees.saved_on_path[tree, path], average - depth - left)
         assert visits.tolist() == trees.size[tree].tolist()
 
 
-def test_features_and_members_each_add_up_to_the_score():
-    scores = fit_isolation_forest(table_of(300, seed=2)).scores
-    cases = np.arange(300)
+def test_features_and_members_each_add_up_to_the_score(ranking):
+    scores, cases = ranking.scored, np.arange(600)
+    assert 0 < scores.is_judged_again.mean() < 1
     members = scores.members(cases)
     np.testing.assert_allclose(scores.contributions(cases).sum(1), members.sum(1), atol=0.01)
     average = expected_depth(np.array(256))

@@ -13,13 +13,11 @@ from .sample import ABSENT, Sample, squared_distances
 from .scorer import fit_by_distance
 
 OUTSIDE = 0.5  # nu: the share of cases that the boundary leaves out
-SAMPLE_SIZE = 3_000
 
 
 def fit_ocsvm(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
-    return fit_by_distance(
-        log, Boundary.learn, sample_size=SAMPLE_SIZE, seed=seed, progress=progress
-    )
+    size = 6_000 if log.n_cases <= 50_000 else 3_000  # fitting is quadratic, scoring linear in it
+    return fit_by_distance(log, Boundary.learn, sample_size=size, seed=seed, progress=progress)
 
 
 @dataclass(frozen=True, eq=False)
