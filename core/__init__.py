@@ -35,6 +35,8 @@ _HOMES = {
     "scoring.ranking": ("rank_cases", "Ranking"),
     "scoring.shortlist": ("shortlist", "Shortlist"),
     "workspace.marks": ("Marks",),
+    "workspace.archive": ("export_workspace", "import_workspace"),
+    "workspace.carrying": ("carry_verdicts",),
     "workspace.store": ("Workspace",),
     "workspace.verdicts": ("Verdicts",),
     "writing.log_file": ("write_log",),

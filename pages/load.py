@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.load.attempt import show_problem
 from pages.widgets.load.choose import choose_log
 from pages.widgets.session import open_log
@@ -23,16 +24,13 @@ def show() -> None:
     from pages.widgets.load.account import show_account
     from pages.widgets.load.columns import show_columns
     from pages.widgets.load.overview import show_overview
+    from pages.widgets.load.saved_work import show_saved_work
 
     st.header(plain(stored.name), anchor=False)
-    overview, columns, account = st.tabs(
-        ["Overview", "Columns", "Rows and data quality"], key="load tab", on_change="rerun"
-    )
-    for tab, content in (
-        (overview, show_overview),
-        (columns, show_columns),
-        (account, show_account),
-    ):
-        if tab.open:
-            with tab:
-                content(stored)
+    tabs = {
+        "Overview": show_overview,
+        "Columns": show_columns,
+        "Rows and data quality": show_account,
+        "Saved work": show_saved_work,
+    }
+    show_open_tab(tabs, stored, key="load tab")

@@ -19,6 +19,8 @@ COMMANDS = {
     "discover": "Write the model that the log follows as BPMN.",
     "score": "Rank the cases, the most unusual first.",
     "plant": "Plant known schemes in a copy of a log, and see which reach the top of the list.",
+    "export-workspace": "Write the whole workspace as one file.",
+    "import-workspace": "Add an exported workspace to this one.",
 }
 
 
@@ -42,7 +44,11 @@ def _application(wanted: str) -> typer.Typer:
     )
     application.callback()(_options)
     for name, summary in COMMANDS.items():
-        command = import_module(f".{name}", __name__).command if name == wanted else lambda: None
+        command = (
+            import_module(f".{name.replace('-', '_')}", __name__).command
+            if name == wanted
+            else lambda: None
+        )
         application.command(name, help=summary, short_help=summary)(command)
     return application
 

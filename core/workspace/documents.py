@@ -8,11 +8,14 @@ from ..errors import InputError
 from .files import publish, staged
 from .store import Workspace
 
+DOCUMENT_KINDS = ("mappings", "filters")  # an exported workspace holds exactly these
+
 
 def save_document(workspace: Workspace, kind: str, name: str, text: str) -> None:
     """Replaces an earlier one of that kind and name."""
     if not name.strip():
         raise InputError("Give it a name first.")
+    workspace.mark_format()
     with staged(workspace.root) as folder:
         (folder / "document").write_text(json.dumps({"name": name.strip(), "text": text}))
         publish(folder / "document", _path(workspace, kind, name.strip()))

@@ -38,6 +38,10 @@ class StoredFile:
     sha256: str
     size: int
 
+    def __post_init__(self) -> None:
+        if not re.fullmatch("[0-9a-f]{64}", self.sha256):  # it becomes a path
+            raise ValueError("not a SHA-256")
+
 
 @dataclass(frozen=True, kw_only=True)
 class LogEntry:
@@ -105,8 +109,8 @@ class Workspace:
     def keep_upload(self, name: str, content: IO[bytes]) -> StoredFile:
         """Files are stored under their hash, so a name never decides a path."""
         self._forget_unused_sources()
+        self.mark_format()
         with staged(self.root) as folder:
-            self._mark(folder)
             with (folder / "source").open("wb") as copy:
                 content.seek(0)
                 shutil.copyfileobj(content, copy, 1 << 22)
@@ -163,7 +167,7 @@ class Workspace:
         try:
             log, report = load_log(self.log_folder(log_id))
             return StoredLog(**vars(self._entry(log_id)), log=log, report=report)
-        except (OSError, ValueError, KeyError, pl.exceptions.PolarsError) as error:
+        except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError) as error:
             raise InputError(
                 "The stored copy of this log is damaged. Delete it and load its file again."
             ) from error
@@ -196,6 +200,12 @@ class Workspace:
             if file.sha256 not in used:
                 self.source(file).path.unlink(missing_ok=True)
 
+    def mark_format(self) -> None:
+        if not (self.root / "workspace.json").exists():
+            with staged(self.root) as folder:
+                (folder / "marker").write_text(json.dumps({"format": FORMAT_VERSION}))
+                publish(folder / "marker", self.root / "workspace.json")
+
     def log_folder(self, log_id: str) -> Path:
         return self.root / "logs" / log_id
 
@@ -214,15 +224,13 @@ class Workspace:
 
     def _forget_unused_sources(self) -> None:
         old = time.time() - _UNUSED_SOURCE_SECONDS
+        for crashed in self.root.glob(".staging-*"):
+            if crashed.stat().st_mtime < old - 23 * 3600:
+                shutil.rmtree(crashed, ignore_errors=True)
         paths = [path for path in self.root.glob("sources/*") if path.stat().st_mtime < old]
         self.forget(
             [StoredFile("", p.name, 0) for p in paths if re.fullmatch("[0-9a-f]{64}", p.name)]
         )
-
-    def _mark(self, staging: Path) -> None:
-        if not (self.root / "workspace.json").exists():
-            (staging / "marker").write_text(json.dumps({"format": FORMAT_VERSION}))
-            publish(staging / "marker", self.root / "workspace.json")
 
 
 def _digest(value: object) -> str:

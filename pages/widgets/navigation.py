@@ -37,12 +37,12 @@ def run_current_page() -> None:
 
 def go_to(name: str, **address: str) -> NoReturn:
     """Open another page, as in `go_to("case", case="173688")`."""
-    st.switch_page(_page(name), query_params=_kept() | address)
+    st.switch_page(_page(name), query_params=kept_address() | address)
 
 
 def link_to(name: str, label: str, **address: str) -> None:
     icon = f":material/{_PAGES[name][1]}:"
-    st.page_link(_page(name), label=plain(label), icon=icon, query_params=_kept() | address)
+    st.page_link(_page(name), label=plain(label), icon=icon, query_params=kept_address() | address)
 
 
 def set_address(name: str, value: str | None) -> None:
@@ -60,7 +60,14 @@ def switch_log(log_id: str | None) -> None:
         set_address(name, log_id if name == "log" else None)
 
 
-def _kept() -> dict[str, str]:
+def reopen_at(name: str, address: dict[str, str]) -> NoReturn:
+    """Open a page at an address from `kept_address`, in place of the present one."""
+    for part in _KEPT_IN_ADDRESS:
+        set_address(part, address.get(part))
+    go_to(name)
+
+
+def kept_address() -> dict[str, str]:
     return {name: st.query_params[name] for name in _KEPT_IN_ADDRESS if name in st.query_params}
 
 

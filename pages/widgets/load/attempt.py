@@ -58,7 +58,8 @@ def read(attempt: Attempt) -> None:
 
 def reopen(entry: LogEntry) -> None:
     st.session_state.pop("problem", None)
-    st.session_state.pop("load tab", None)
+    for key in ("load tab", "last load tab"):
+        st.session_state.pop(key, None)
     switch_log(entry.id)
     st.rerun()
 

@@ -11,6 +11,7 @@ from core.samples import SAMPLES
 from core.workspace.documents import saved_documents
 from core.workspace.store import LogEntry, Workspace
 from pages.widgets.load.attempt import Attempt, read, reopen
+from pages.widgets.load.transfer import show_transfer
 from pages.widgets.navigation import switch_log
 from pages.widgets.text import plain
 
@@ -33,6 +34,10 @@ def choose_log() -> None:
     if entries := workspace.entries():
         with st.expander(f"Logs loaded before ({len(entries)})", expanded=is_first_visit):
             _stored_logs(workspace, entries)
+    moving = st.expander("Export or import the workspace", key="transfer", on_change="rerun")
+    if moving.open:
+        with moving:
+            show_transfer(workspace)
     if attempt:
         read(attempt)
 
@@ -87,7 +92,7 @@ def _stored_logs(workspace: Workspace, entries: list[LogEntry]) -> None:
         with actions.popover("Delete", key=f"deleting {entry.id}", type="tertiary"):
             st.write(
                 "This removes the log from the disk. If no other log was read from its file, the "
-                "workspace's copy of the file goes too, with all marks and notes on it."
+                "workspace's copy of the file goes too, with all verdicts, marks and notes on it."
             )
             if st.button("Delete for good", key=f"delete {entry.id}"):
                 workspace.delete(entry.id)
