@@ -46,7 +46,11 @@ def timeline_figure(timeline: Timeline) -> go.Figure:
             x=[mark["at"] for mark in cited],
             y=[rows[mark["activity"]] for mark in cited],
             mode="markers+text",
-            marker={"color": ORANGE, "size": [14 + 4 * len(mark["reasons"]) for mark in cited]},
+            marker={
+                "color": ORANGE,
+                "opacity": 1,
+                "size": [14 + 4 * len(mark["reasons"]) for mark in cited],
+            },
             text=[f"<b>{mark['reasons'].replace(' ', '')}</b>" for mark in cited],
             textfont={"color": "black", "size": 11},
             hovertext=[_step_in_words(mark) for mark in cited],

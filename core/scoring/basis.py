@@ -1,6 +1,7 @@
 """What a ranking rests on in this log, read from the fitted scorer itself."""
 
 from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 from ..features.columns import IDENTIFIER, columns_left_out
 from ..features.encoding import encode_cases
@@ -8,6 +9,8 @@ from ..formatting import quoted
 from .detectors.default.evidence import Evidence
 from .detectors.default.identifiers import IdentifierNorm
 from .detectors.default.scorer import DefaultScores
+from .fitted_part import JoinedScores, split_log
+from .population import Population
 from .ranking import Ranking
 from .scorer import REASON_KINDS
 
@@ -38,23 +41,35 @@ _NEEDS_TWO_STEPS = ("prerequisite", "same person")
 _SAYS_NOTHING = "never varies, or repeats another column"
 
 
+@runtime_checkable
+class _OnFeatures(Protocol):
+    population: Population
+
+
 @dataclass(frozen=True)
 class Basis:
+    n_cases: int  # that the method was given to learn from
     noun: str  # what `looks_at` holds: "perspective" or "feature"
     looks_at: tuple[str, ...]
     left_out: dict[str, str]  # column -> why
 
 
 def ranking_basis(ranking: Ranking) -> Basis:
-    log = ranking.log
-    if isinstance(ranking.scored, DefaultScores):
-        noun, read = "perspective", [_in_words(found) for found in _in_use(ranking.scored)]
+    log, scored = ranking.log, ranking.scored
+    if isinstance(scored, JoinedScores):
+        log, scored = split_log(log, ranking.fit_on)[0], scored.fitted
+    if isinstance(scored, DefaultScores):
+        noun, read = "perspective", [_in_words(found) for found in _in_use(scored)]
     else:
-        features = encode_cases(log).features
+        model = ranking.model
+        features = (
+            model.population if isinstance(model, _OnFeatures) else encode_cases(log)
+        ).features
         noun, read = "feature", [(feature.name, feature.column) for feature in features]
     used = {column for _, column in read} | {log.roles.currency}
     why = columns_left_out(log)
     return Basis(
+        log.n_cases,
         noun,
         tuple(dict.fromkeys(words for words, _ in read)),
         {name: why.get(name, _SAYS_NOTHING) for name in log.attributes.columns if name not in used},

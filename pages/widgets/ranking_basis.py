@@ -1,5 +1,7 @@
 """What a ranking rests on, for someone who must defend it."""
 
+from typing import Literal
+
 import polars as pl
 import streamlit as st
 
@@ -12,6 +14,7 @@ from core.scoring.methods import DEFAULT_METHOD, METHODS
 from core.scoring.ranking import Ranking
 
 _WIDTH = 480
+_ALL_AT_ONCE = 18
 
 
 def show_basis(ranking: Ranking, analysis: Analysis) -> None:
@@ -19,12 +22,13 @@ def show_basis(ranking: Ranking, analysis: Analysis) -> None:
     seed = "" if analysis.method == DEFAULT_METHOD else f" with seed {analysis.seed}"
     st.caption(
         f"{METHODS[analysis.method].title}{seed}, on {counted(len(basis.looks_at), basis.noun)} of "
-        f"{counted(ranking.log.n_cases, 'case')}. Case ids and absolute dates are never evidence. "
+        f"{counted(basis.n_cases, 'case')}. Case ids and absolute dates are never evidence. "
         "Equal scores go by case id.",
         width=_WIDTH,
     )
     names = pl.Series(basis.noun.capitalize(), basis.looks_at, dtype=pl.String)
-    st.dataframe(names.to_frame(), hide_index=True, width=_WIDTH)
+    height: Literal["content", "auto"] = "content" if len(names) <= _ALL_AT_ONCE else "auto"
+    st.dataframe(names.to_frame(), hide_index=True, height=height, row_height=28, width=_WIDTH)
     if basis.left_out:
         reasons = {"Column left out": list(basis.left_out), "Why": list(basis.left_out.values())}
         st.dataframe(pl.DataFrame(reasons), hide_index=True, width=_WIDTH)

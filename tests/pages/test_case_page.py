@@ -2,6 +2,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.scoring.ranking import rank_cases
+from pages.widgets.capacity import ListChoice
 from pages.widgets.text import plain
 
 TABS = ("Steps", "Route", "Who did what", "Compared with all cases")
@@ -88,3 +89,20 @@ def test_every_tab_shows_something_for_a_bare_log(store, text):
     stored = store(text)
     for place, tab in enumerate(TABS):
         assert opened(stored, tab, case="1").tabs[place].children
+
+
+def test_the_steps_that_a_reason_points_to_carry_its_number(store):
+    stored = store(orders())
+    steps = rank_cases(stored.log).explain(ODD_ID)["steps"][0]
+    table = opened(stored, case=ODD_ID).dataframe[0].value
+    assert steps
+    assert table["Step"][["1" in cell for cell in table["Reason"]]].tolist() == sorted(set(steps))
+
+
+def test_next_stops_at_the_capacity_chosen_on_another_page(store):
+    stored = store(orders())
+    page = opened(stored, case=ODD_ID)
+    page.session_state[f"list choice {stored.id}"] = ListChoice(top=2)
+    button(page, "Next").click().run()
+    assert "2 of 2 on your list" in [caption.value for caption in page.caption]
+    assert button(page, "Next").disabled

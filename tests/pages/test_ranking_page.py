@@ -34,3 +34,15 @@ def test_a_log_of_one_case_says_that_its_order_means_nothing(opened):
     page = opened(["c1,Pay,5,"])
     assert "same score" in page.info[0].value
     assert listed(page)["case_id"].tolist() == ["c1"]
+
+
+def test_the_list_follows_the_capacity_and_the_kind_of_reason(opened):
+    page = opened([f"c{n},Pay,100,no" for n in range(90)] + ["odd,Pay,9000,yes"])
+    page.number_input(key="list top").set_value(3).run()
+    assert len(listed(page)) == 3
+    page.selectbox(key="list cuts_by_amount").set_value(True).run()
+    page.number_input(key="list percent").set_value(51).run()
+    assert len(listed(page)) == 3  # 9,200 of 18,000
+    page.multiselect(key="list kinds").select("amount").run()
+    assert listed(page)["case_id"].tolist() == ["odd"]
+    assert any("with 50\\% of the amount" in text.value for text in page.markdown)

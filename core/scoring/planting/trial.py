@@ -1,12 +1,16 @@
 """Planting schemes in copies of a log, and ranking each copy afresh."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from ...conditions.condition import Condition
+from ...conditions.filtering import Filters
 from ...errors import InputError
 from ...formatting import counted
 from ...log import EventLog
@@ -40,11 +44,13 @@ def plant_schemes(
     method: str = DEFAULT_METHOD,
     top: int | None = None,
     seed: int = DEFAULT_SEED,
+    fit_on: Condition | Iterable[Condition] = (),
     progress: Progress = unwatched,
 ) -> Planting:
     """What `method` would catch in this log, for someone who reviews `top` cases or else 5%.
 
-    The log itself is not changed. The same log and seed give the same result.
+    `fit_on` is as for `rank_cases`. The log itself is not changed.
+    The same log and seed give the same result.
     """
     method_named(method)
     if log.n_cases < FEWEST_CASES:
@@ -55,13 +61,16 @@ def plant_schemes(
     if top is not None and top < 1:
         raise InputError(f"The top of the list cannot be {top} cases. Give 1 or more.")
     top = min(top or math.ceil(DEFAULT_TOP_SHARE * log.n_cases), log.n_cases)
-    planting = _planted(log, method, seed, progress=progress)
+    filters = (fit_on,) if isinstance(fit_on, Condition) else tuple(fit_on)
+    planting = _planted(log, method, seed, filters, progress=progress)
     plants = planting.plants.with_columns(caught=pl.col("rank") <= top)
     return replace(planting, top=top, plants=plants)
 
 
 @per_log
-def _planted(log: EventLog, method: str, seed: int, *, progress: Progress) -> Planting:
+def _planted(
+    log: EventLog, method: str, seed: int, fit_on: Filters, *, progress: Progress
+) -> Planting:
     """All that does not depend on where the list is cut."""
     at_once = min(max(int(_SHARE_AT_ONCE * log.n_cases), 1), _MOST_AT_ONCE)
     most_rounds = min(max(_EVENTS_TO_FIT // log.n_events, 1), _MOST_ROUNDS)
@@ -73,7 +82,8 @@ def _planted(log: EventLog, method: str, seed: int, *, progress: Progress) -> Pl
         progress(done / parts, doing)
         return lambda share, _: progress((done + share) / parts, doing)
 
-    before = rank_cases(log, method=method, seed=seed, progress=part(0, "Ranking the log as it is"))
+    rank = partial(rank_cases, method=method, seed=seed, fit_on=fit_on)
+    before = rank(log, progress=part(0, "Ranking the log as it is"))
     part(1, "Choosing what to plant")
     plants, refusals = choose_plants(log, each=each, seed=seed)
     rounds = math.ceil(max(map(len, plants.values()), default=0) / at_once)
@@ -82,9 +92,7 @@ def _planted(log: EventLog, method: str, seed: int, *, progress: Progress) -> Pl
         batch = [(name, plant) for name, found in plants.items() for plant in found[turn::rounds]]
         copy = planted_copy(log, [plant for _, plant in batch])
         watched = part(2 + turn, f"Ranking copy {turn + 1} of {rounds}")
-        rows += _outcomes(
-            batch, before, rank_cases(copy, method=method, seed=seed, progress=watched)
-        )
+        rows += _outcomes(batch, before, rank(copy, progress=watched))
         most_at_once = max(most_at_once, len(batch))
         copy.memo.clear()  # it holds the ranking, which holds the copy
     rows.sort(key=lambda row: (list(SCHEMES).index(row["scheme"]), row["rank"]))

@@ -39,6 +39,7 @@ def show_planting(opened: Opened) -> None:
                 method=analysis.method,
                 top=top,
                 seed=analysis.seed,
+                fit_on=analysis.fit_on,
                 progress=progress,
             )
     except InputError as error:

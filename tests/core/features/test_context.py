@@ -1,4 +1,7 @@
+import numpy as np
+
 from core.features.context import case_standings, feature_histogram, how_to_read, log_average
+from core.features.encoding import encode_cases
 from core.features.feature import Feature
 from tests.builders import log_from, log_of
 
@@ -31,3 +34,18 @@ def test_an_amount_is_compared_within_its_currency_and_a_label_is_no_feature():
 
 def test_cases_that_are_all_alike_have_nothing_to_compare():
     assert case_standings(log_of("ab", "ab"), 0) == ()
+
+
+def test_a_reasons_feature_leads_even_if_the_encoding_dropped_it():
+    log = log_of(*["ab"] * 5, "abb")
+    first = case_standings(log, 5, ("Times “a” occurs",))[0]  # "a" never varies
+    assert (first.feature, first.same) == (Feature("activity", "a"), 6)
+    assert feature_histogram(log, first.feature).counts.tolist() == [6]
+
+
+def test_identifiers_count_by_their_different_values():
+    devices = {"1": ["x", None, "x"], "2": ["x", "y", "x"], "3": [None]}
+    rows = [{"case": c, "activity": "a", "device": d} for c, ds in devices.items() for d in ds]
+    log = log_from(rows, entities=("device",))
+    counts = encode_cases(log).values(Feature("distinct", column="device"))
+    np.testing.assert_array_equal(counts, [1, 2, np.nan])

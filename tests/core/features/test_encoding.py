@@ -42,6 +42,7 @@ def test_a_hand_worked_log():
     rows = [row | {"time": MONDAY + timedelta(hours=row["time"])} for row in rows]
     found = by_name(log_from(rows, system_accounts=("batch",)))
     assert found.pop("Amount")[:2] == [100, 250]
+    assert found.pop("Longest wait before “Pay”")[:2] == [3600, 14 * 3600]
     assert found == {
         "Number of steps": [2, 3, 1],
         "Duration": [3600, 15 * 3600, 0],
