@@ -109,14 +109,15 @@ class Ranking:
 
         Those are lists: `steps` counts from 1 within the case, `source_rows` within the file.
         """
+        import pandas as pd
+
         reasons = self.evidence(case_id)
         first = self.log.case_events(self.log.case_index(str(case_id))).start
         pointed_to, rows = reasons["events"].to_list(), self.log.events["source_row"]
         table = reasons.select("sentence", "kind", "feature").to_pandas()
-        return table.assign(
-            steps=[[event - first + 1 for event in events] for events in pointed_to],
-            source_rows=[[rows[event] for event in events] for events in pointed_to],
-        )
+        steps = [[event - first + 1 for event in events] for events in pointed_to]
+        source_rows = [[rows[event] for event in events] for events in pointed_to]
+        return table.assign(steps=pd.Series(steps), source_rows=pd.Series(source_rows))
 
     def reason_kinds(self) -> dict[str, Mask]:
         """For each of `REASON_KINDS` that occurs, in that order, the cases with such a reason."""

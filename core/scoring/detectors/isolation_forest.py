@@ -23,7 +23,11 @@ from .isolation_trees import DEPTH, PATHS, Bytes, IsolationTrees, expected_depth
 
 TREES = 100  # in a grove
 SAMPLE_SIZE = 256
-JUDGED_AGAIN = 400
+JUDGED_AGAIN = (100, 400)  # between these, one case in twenty; equal cases count once
+
+_MOST_JUDGED_AGAIN = 1_500  # with the equal ones
+_CASES_AT_ONCE = 2**16
+_FEW_CASES = 2_000
 
 
 def fit_isolation_forest(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
@@ -36,8 +40,7 @@ def fit_isolation_forest(log: EventLog, *, seed: int = 0, progress: Progress = u
         groves = tuple(pool.map(grow, np.random.default_rng(seed).spawn(_grove_count(log))))
     progress(0.7, "Scoring each case")
     paths, first = _first_look(groves[0], encoding, population)
-    bar = float(np.sort(first)[-JUDGED_AGAIN]) if log.n_cases > JUDGED_AGAIN else 0
-    model = IsolationForest(population, groves, bar, typical_score=0)
+    model = IsolationForest(population, groves, _bar(first), typical_score=0)
     scores = IsolationScores.of(model, encoding, paths, first)
     model = replace(model, typical_score=float(np.median(scores.values)))
     return Fit(model, replace(scores, model=model))
@@ -59,7 +62,8 @@ class IsolationForest:
     @cached_property
     def credit(self) -> Floats:
         """Each path of the first grove by features: the steps that the feature saved on it."""
-        feature, saved = (each.reshape(-1, DEPTH) for each in self.groves[0].savings())
+        feature, saved = self.groves[0].savings()
+        feature, saved = feature.reshape(-1, DEPTH), saved.reshape(-1, DEPTH)
         credit = np.zeros((len(saved), len(self.population.features)), dtype=np.float32)
         np.add.at(credit, (np.arange(len(saved))[:, None], feature), saved.astype(np.float32))
         return credit
@@ -79,7 +83,7 @@ class IsolationScores:
     ) -> "IsolationScores":
         scores = cls(model, encoding, paths, first > model.bar, first.copy())
         again = np.flatnonzero(scores.is_judged_again)
-        for batch in np.split(again, range(JUDGED_AGAIN, len(again), JUDGED_AGAIN)):
+        for batch in np.split(again, range(_CASES_AT_ONCE, len(again), _CASES_AT_ONCE)):
             scores.values[batch] = _score(
                 model.groves[0], np.cumsum(scores.members(batch), axis=1)[:, -1]
             )
@@ -132,9 +136,13 @@ class IsolationScores:
         return credit / len(self.model.groves)
 
     def _walks(self, cases: Ints) -> Iterator[tuple[IsolationTrees, Bytes]]:
-        if len(cases):
-            matrix = self.encoding.matrix(cases, blanks=self.model.population.medians)
-            yield from ((grove, grove.walk(matrix)) for grove in self.model.groves)
+        groves, blanks = self.model.groves, self.model.population.medians
+        if len(cases) > _FEW_CASES:
+            columns = [column[cases] for column in self.encoding.columns]
+            yield from ((grove, grove.paths(columns, blanks, len(cases))) for grove in groves)
+        elif len(cases):
+            matrix = self.encoding.matrix(cases, blanks=blanks)
+            yield from ((grove, grove.walk(matrix)) for grove in groves)
 
 
 def _grove_count(log: EventLog) -> int:
@@ -157,6 +165,12 @@ def _first_look(
     for saved_on_path, path in zip(grove.saved_on_path, paths, strict=True):
         saved += saved_on_path.take(path)
     return paths, _score(grove, saved)
+
+
+def _bar(first: Floats) -> float:
+    distinct = int(np.clip(len(first) // 20, *JUDGED_AGAIN))
+    ladders = (np.unique(first), distinct), (np.sort(first), _MOST_JUDGED_AGAIN)
+    return max(float(scores[-above - 1]) if len(scores) > above else 0 for scores, above in ladders)
 
 
 def _score(grove: IsolationTrees, saved: Floats) -> Floats:

@@ -73,7 +73,7 @@ class IsolationTrees:
             node += node
             if flat.size:
                 node += flat.take(feature.take(at) + row_starts) > threshold.take(at)
-        return (node - PATHS).astype(np.uint8)
+        return np.asarray(node - PATHS, dtype=np.uint8)
 
     def paths(self, columns: Sequence[Column], blanks: Floats, n_cases: int) -> Bytes:
         """Trees by cases: the path that each case takes. A NaN in column `i` is `blanks[i]`."""
@@ -156,7 +156,7 @@ def _varying(
         found = np.flatnonzero(varies.any(axis=0))
         first = varies.argmax(axis=0)[found], found
         yield node[starts[found]], tried[first], low[first], high[first]
-        is_open = ~varies.any(axis=0)[run]
+        is_open = ~np.take(varies.any(axis=0), run)
 
 
 def expected_depth(size: Ints) -> Floats:

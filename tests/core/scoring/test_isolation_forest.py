@@ -21,7 +21,7 @@ def table_of(count, seed):
 
 @pytest.fixture(scope="module")
 def ranking():
-    return rank_cases(table_of(600, seed=1), method="isolation-forest")
+    return rank_cases(table_of(256, seed=1), method="isolation-forest")
 
 
 def test_scores_agree_with_scikit_learn(ranking):
@@ -56,8 +56,13 @@ def test_paths_equal_a_walk_down_each_tree(count, seed):
         assert visits.tolist() == trees.size[tree].tolist()
 
 
+def test_many_cases_at_once_score_as_few_do(ranking, monkeypatch):
+    monkeypatch.setattr("core.scoring.detectors.isolation_forest._FEW_CASES", 0)
+    assert ranking.apply_to(ranking.log).scores.tolist() == ranking.scores.tolist()
+
+
 def test_features_and_members_each_add_up_to_the_score(ranking):
-    scores, cases = ranking.scored, np.arange(600)
+    scores, cases = ranking.scored, np.arange(256)
     assert 0 < scores.is_judged_again.mean() < 1
     members = scores.members(cases)
     np.testing.assert_allclose(scores.contributions(cases).sum(1), members.sum(1), atol=0.01)

@@ -23,7 +23,7 @@ LEAST_CASES = 5
 
 def fit_cluster(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
     return fit_by_distance(
-        log, Centres.learn, sample_size=SAMPLE_SIZE, seed=seed, progress=progress
+        log, Centres.learn, sample_size=lambda _: SAMPLE_SIZE, seed=seed, progress=progress
     )
 
 
@@ -37,7 +37,7 @@ class Clustering:
     def of(cls, sample: Sample, seed: int) -> "Clustering":
         means = KMeans(min(CLUSTERS, len(sample.points)), n_init=1, max_iter=30, random_state=seed)
         labels = means.fit_predict(sample.points, sample_weight=sample.weights)
-        sizes = np.bincount(labels, sample.weights)
+        sizes = np.bincount(labels, sample.weights).astype(float)
         is_large = sizes >= min(max(LEAST_SHARE * sizes.sum(), LEAST_CASES), sizes.max())
         if sizes.max() < LEAST_CASES:  # too few cases to cluster
             labels, sizes, is_large = labels * 0, sizes.sum(keepdims=True), np.array([True])

@@ -25,13 +25,13 @@ _TIE_BREAK = 1e-11  # far above rounding errors, far below real differences
 
 def fit_knn(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
     return fit_by_distance(
-        log, Neighbours.learn, sample_size=_sample_size(log), seed=seed, progress=progress
+        log, Neighbours.learn, sample_size=_sample_size, seed=seed, progress=progress
     )
 
 
 def fit_lof(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
     return fit_by_distance(
-        log, LocalDensity.learn, sample_size=_sample_size(log), seed=seed, progress=progress
+        log, LocalDensity.learn, sample_size=_sample_size, seed=seed, progress=progress
     )
 
 
@@ -115,5 +115,5 @@ def _room(radius: Floats, nearest: Ints, distances: Floats, shares: Floats) -> F
     return np.asarray(np.maximum(reach, LEAST_REACH))
 
 
-def _sample_size(log: EventLog) -> int:
-    return int(np.clip(_MOST_PAIRS // log.n_cases, *_SAMPLE_SIZES))
+def _sample_size(profiles: int) -> int:
+    return int(np.clip(_MOST_PAIRS // profiles, *_SAMPLE_SIZES))

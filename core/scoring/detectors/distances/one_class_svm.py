@@ -16,8 +16,9 @@ OUTSIDE = 0.5  # nu: the share of cases that the boundary leaves out
 
 
 def fit_ocsvm(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
-    size = 6_000 if log.n_cases <= 50_000 else 3_000  # fitting is quadratic, scoring linear in it
-    return fit_by_distance(log, Boundary.learn, sample_size=size, seed=seed, progress=progress)
+    return fit_by_distance(
+        log, Boundary.learn, sample_size=_sample_size, seed=seed, progress=progress
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +71,8 @@ class Boundary:
         terms -= largest[:, None]
         np.exp(terms, out=terms)
         return terms, np.log(total / terms.sum(axis=1)) - largest
+
+
+def _sample_size(profiles: int) -> int:
+    """Every case is compared with about half of the sample, so a large log gets a smaller one."""
+    return 6_000 if profiles <= 50_000 else 3_000

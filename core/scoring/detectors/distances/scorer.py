@@ -34,17 +34,18 @@ def fit_by_distance(
     log: EventLog,
     learn: Callable[[Sample, np.random.Generator], Yardstick],
     *,
-    sample_size: int,
+    sample_size: Callable[[int], int],
     seed: int,
     progress: Progress,
 ) -> Fit:
+    """`sample_size` is told how many different cases there are."""
     progress(0.05, "Describing each case")
     encoding = watched_features(log)
     population = Population.of(encoding)
     profiles = Profiles.of(encoding, Scaling.of(population))
     progress(0.2, "Learning what is usual")
     random = np.random.default_rng(seed)
-    sample, own = draw_sample(profiles, sample_size, random)
+    sample, own = draw_sample(profiles, sample_size(len(profiles)), random)
     yardstick = learn(sample, random)
     values = _scores(yardstick, profiles, own, progress)
     model = DistanceModel(
