@@ -30,6 +30,7 @@ class Entry:
     outcome: Outcome | None = None
     undoes: str | None = None  # the id of the entry that no longer counts
     note: str = ""
+    asks_second_opinion: bool = False  # with a verdict
     error_amount: float | None = None  # with an outcome, in the case's currency
     evidence: str = ""  # with an outcome: where the evidence is filed
     origin: str = ""  # where it was first recorded; empty if here
@@ -101,6 +102,11 @@ class Standing:
         if self.outcome in ("cleared", "confirmed"):
             return self.outcome == "confirmed"
         return {"key item": True, "not a key item": False}.get(self.status)
+
+    @property
+    def awaits_second_opinion(self) -> bool:
+        """Whether one was asked for, and nobody else has given a verdict since."""
+        return self.opinions[-1].asks_second_opinion
 
     def opinion_of(self, reviewer: str) -> Entry | None:
         wanted = person(reviewer)

@@ -15,6 +15,10 @@ from uuid import uuid4
 
 from ..errors import InputError
 from ..formatting import quoted
+from ..log import EventLog
+from ..reading.importer import File
+from ..reading.report import ImportReport
+from ..reading.sources import Source
 from .database import Database
 from .history import Entry, Outcome, Standings, Verdict, in_force, person, standings
 from .store import StoredLog, Workspace
@@ -24,8 +28,8 @@ _SCHEMA = (
     """CREATE TABLE IF NOT EXISTS review_history (
     case_column TEXT NOT NULL, id TEXT NOT NULL, case_id TEXT NOT NULL, reviewer TEXT NOT NULL,
     at TEXT NOT NULL, verdict TEXT, outcome TEXT, undoes TEXT, note TEXT NOT NULL,
-    error_amount REAL, evidence TEXT NOT NULL, origin TEXT NOT NULL,
-    PRIMARY KEY (case_column, id))""",
+    asks_second_opinion INTEGER NOT NULL, error_amount REAL, evidence TEXT NOT NULL,
+    origin TEXT NOT NULL, PRIMARY KEY (case_column, id))""",
     "CREATE INDEX IF NOT EXISTS review_history_by_case ON review_history (case_column, case_id)",
     *(
         f"CREATE TRIGGER IF NOT EXISTS review_history_no_{change} BEFORE {change} "
@@ -41,16 +45,26 @@ _SELECT = f"SELECT {', '.join(_FIELDS)} FROM review_history WHERE case_column = 
 
 
 class Verdicts:
-    """The review of one stored log.
-
-    >>> verdicts = Verdicts(workspace, stored)  # doctest: +SKIP
-    >>> verdicts.record("173688", "key item", reviewer="Auditor 1")  # doctest: +SKIP
-    """
+    """What reviewers have recorded about the cases of one stored log."""
 
     def __init__(self, workspace: Workspace, stored: StoredLog) -> None:
         self._database = Database(workspace.database_path(stored), _SCHEMA)
         self._case_column = json.dumps(stored.log.roles.case)
         self._log = stored.log
+
+    @classmethod
+    def of_files(
+        cls, workspace: Workspace, files: Iterable[File], log: EventLog, report: ImportReport
+    ) -> "Verdicts":
+        """For a log that was read outside the workspace. Its files are known by their content."""
+        hashes = sorted(Source.of(file).sha256() for file in files)
+        for entry in workspace.entries():
+            if sorted(file.sha256 for file in entry.files) == hashes:
+                return cls(workspace, StoredLog(**vars(entry), log=log, report=report))
+        raise InputError(
+            f"The workspace at {workspace.root} holds no log with this content, so no verdicts on "
+            "it. Review it in the dashboard first, or set CASETRAIL_WORKSPACE to the right folder."
+        )
 
     def history(self) -> tuple[Entry, ...]:
         """Every entry, oldest first, with those that were undone."""
@@ -65,11 +79,26 @@ class Verdicts:
         last = "SELECT rowid, id FROM review_history ORDER BY rowid DESC LIMIT 1"
         return str(self._database.rows(last))
 
-    def record(self, case_id: str, verdict: Verdict, *, reviewer: str, note: str = "") -> Entry:
+    def record(
+        self,
+        case_id: str,
+        verdict: Verdict,
+        *,
+        reviewer: str,
+        note: str = "",
+        asks_second_opinion: bool = False,
+    ) -> Entry:
         """Takes the place of this reviewer's earlier verdict on the case, if there is one."""
         self._log.case_index(case_id)
         with self._database.transaction() as database:
-            return self._add(database, case_id, reviewer, verdict=verdict, note=note.strip())
+            return self._add(
+                database,
+                case_id,
+                reviewer,
+                verdict=verdict,
+                note=note.strip(),
+                asks_second_opinion=asks_second_opinion,
+            )
 
     def record_outcome(
         self,
@@ -158,5 +187,8 @@ def _read(
 
 
 def _entries(rows: Iterable[Any]) -> list[Entry]:
-    entries = (Entry(**dict(zip(_FIELDS, row, strict=True))) for row in rows)
+    named = (dict(zip(_FIELDS, row, strict=True)) for row in rows)
+    entries = (
+        Entry(**row | {"asks_second_opinion": bool(row["asks_second_opinion"])}) for row in named
+    )
     return sorted(entries, key=lambda entry: (entry.time, entry.id))
