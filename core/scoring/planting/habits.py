@@ -52,7 +52,7 @@ class Habits:
 
     def occurs_once(self, events: Ints) -> Mask:
         """For the events of one case, whether it has no other of that activity."""
-        return Counts(self.activity[events]).of(self.activity[events]) == 1
+        return np.asarray(Counts(self.activity[events]).of(self.activity[events]) == 1)
 
     @cached_property
     def is_spare(self) -> Mask:

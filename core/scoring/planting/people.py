@@ -39,6 +39,7 @@ def wrong_performer(habits: Habits) -> Planter:
             story=f"Gave {habits.name(events[at])} to {who}, who never does it.",
             rows=events,
             changes={"resource": {at: outsider}},
+            activity=activity[at],
             steps=(at,),
             mention=who,
         )
@@ -84,6 +85,7 @@ def same_person(habits: Habits) -> Planter:
             story=f"Let {who} do both {habits.name(first)} and {habits.name(second)}.",
             rows=events,
             changes={"resource": {step: log.person[first]}},
+            activity=habits.activity[second],
             steps=(step,),
             mention=who,
         )

@@ -26,6 +26,7 @@ class Plant:
     changes: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
     # Attribute -> step -> the event of the log whose value it takes.
     borrowed: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
+    activity: int | None = None  # of the step that it is about
     amount: float | None = None  # the case's new amount
     partner: int | None = None  # another case that the scheme draws in
     steps: tuple[int, ...] = ()  # those that a true reason points to

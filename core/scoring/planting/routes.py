@@ -24,7 +24,10 @@ def skipped_step(habits: Habits) -> Planter:
             return None
         name = habits.name(events[at + 1])
         rows = np.delete(events, at + 1)
-        return Plant(case=case, story=f"Removed {name}.", rows=rows, mention=name)
+        activity = habits.activity[events[at + 1]]
+        return Plant(
+            case=case, story=f"Removed {name}.", rows=rows, activity=activity, mention=name
+        )
 
     return plant
 
@@ -60,6 +63,7 @@ def extra_step(habits: Habits) -> Planter:
             rows=np.insert(events, step, events[at]),
             changes=changes,
             borrowed={name: {step: model} for name in of_steps},
+            activity=habits.activity[model],
             steps=(step,),
             mention=habits.name(model),
         )
@@ -85,6 +89,7 @@ def repeated_step(habits: Habits) -> Planter:
             story=f"Did {habits.name(event)} twice.",
             rows=np.insert(events, at, event),
             changes=_done_after(habits, event, event, at + 1, _delays(habits, events)[at]),
+            activity=habits.activity[event],
             steps=(at, at + 1),
             mention=habits.name(event),
         )
@@ -117,6 +122,7 @@ def swapped_steps(habits: Habits) -> Planter:
                 name: dict(enumerate(clocks[name].to_physical().cast(float).to_numpy(), start=at))
                 for name in ("time", "time_offset", "start", "start_offset")
             },
+            activity=habits.activity[second[at]],
             steps=(at, at + 1),
             mention=habits.name(second[at]),
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...log import EventLog
 from . import people, routes, times, values
-from .habits import Habits
+from .habits import RARE, Habits
 from .plant import CannotPlantError, Plant, Planter
 
 _MOST_TRIES = 3000  # cases a scheme
@@ -67,9 +67,12 @@ SCHEMES = {
 
 
 def choose_plants(
-    log: EventLog, *, each: int, seed: int
+    log: EventLog, *, each: int, copies: int = 1, seed: int
 ) -> tuple[dict[str, list[Plant]], dict[str, str]]:
-    """Up to `each` plants of every scheme, no two in one case; and why a scheme has none."""
+    """Up to `each` plants of every scheme, no two in one case; and why a scheme has none.
+
+    Dealt out in turn to `copies` logs, a scheme's plants leave each activity's habits as they are.
+    """
     habits, taken = Habits(log), set[int | None]()
     plants, refusals = {}, {}
     for number, (name, scheme) in enumerate(SCHEMES.items()):
@@ -80,16 +83,22 @@ def choose_plants(
             refusals[name] = str(error)
             continue
         found: list[Plant] = []
+        room = copies * np.maximum(habits.totals * RARE / 2, 1).astype(int)
         # A try picks its step or person by chance, so a small log is gone through again.
         for case in np.resize(random.permutation(log.n_cases), _MOST_TRIES).tolist():
             plant = None if case in taken else planter(case, random)
-            if plant is not None and plant.partner not in taken:
-                found.append(plant)
-                taken |= {case} if plant.partner is None else {case, plant.partner}
-                if len(found) == each:
-                    break
+            if plant is None or plant.partner in taken:
+                continue
+            if plant.activity is not None:
+                if not room[plant.activity]:
+                    continue
+                room[plant.activity] -= 1
+            found.append(plant)
+            taken |= {case} if plant.partner is None else {case, plant.partner}
+            if len(found) == each:
+                break
         if found:
-            plants[name] = found
+            plants[name] = sorted(found, key=lambda plant: plant.activity or 0)
         else:
             refusals[name] = scheme.if_common
     return plants, refusals

@@ -45,6 +45,7 @@ def night_work(habits: Habits) -> Planter:
             story=f"Moved {habits.name(event)} to {when} at night.",
             rows=events,
             changes=habits.moved(event, at, DAY * bool(can_go_on[at]) - back[at]),
+            activity=habits.activity[event],
             steps=(at,),
             mention="at night",
         )
@@ -65,7 +66,7 @@ def rushed_step(habits: Habits) -> Planter:
         waits = waits[~np.isnan(waits)]
         if len(waits) < ENOUGH:
             return np.nan
-        short = np.clip(np.median(waits) * _RUSHED_SHARE, *_RUSHED)
+        short = float(np.clip(np.median(waits) * _RUSHED_SHARE, *_RUSHED))
         # Where there are only dates, to rush is to act on the same day.
         short = 0 if habits.tick == DAY else np.ceil(short / habits.tick) * habits.tick
         return float(short) if (waits <= short).mean() <= RARE else np.nan
@@ -86,6 +87,7 @@ def rushed_step(habits: Habits) -> Planter:
             f"{duration(short / SECOND)}.",
             rows=events,
             changes=habits.moved(event, at + 1, short - wait),
+            activity=habits.activity[event],
             steps=(at + 1,),
             mention=f"wait before {habits.name(event)}",
         )

@@ -76,7 +76,8 @@ def _planted(
     most_rounds = min(max(_EVENTS_TO_FIT // log.n_events, 1), _MOST_ROUNDS)
     # Half of a small log's cases stay free, so that the last scheme finds some too.
     each = min(max(_WANTED, at_once), at_once * most_rounds, log.n_cases // (2 * len(SCHEMES)))
-    parts = math.ceil(each / at_once) + 2
+    copies = math.ceil(each / at_once)
+    parts = copies + 2
 
     def part(done: int, doing: str) -> Progress:
         progress(done / parts, doing)
@@ -85,8 +86,8 @@ def _planted(
     rank = partial(rank_cases, method=method, seed=seed, fit_on=fit_on)
     before = rank(log, progress=part(0, "Ranking the log as it is"))
     part(1, "Choosing what to plant")
-    plants, refusals = choose_plants(log, each=each, seed=seed)
-    rounds = math.ceil(max(map(len, plants.values()), default=0) / at_once)
+    plants, refusals = choose_plants(log, each=each, copies=copies, seed=seed)
+    rounds = min(copies, max(map(len, plants.values()), default=0))
     rows, most_at_once = [], 0
     for turn in range(rounds):
         batch = [(name, plant) for name, found in plants.items() for plant in found[turn::rounds]]

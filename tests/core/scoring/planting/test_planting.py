@@ -100,6 +100,11 @@ def test_in_a_strict_process_route_schemes_are_caught_and_do_not_crowd_each_othe
     assert plant_schemes(log_of(*["abcde"] * 100), top=1).plants.equals(planting.plants)
 
 
+def test_a_scheme_does_not_become_the_habit_of_one_activity():
+    plants, _ = choose_plants(log_of(*["abc"] * 400), each=50, copies=3, seed=0)
+    assert len(plants["skipped"]) == 6  # only "b" can go: 0.5% of 400 in each of 3 copies
+
+
 def test_a_small_log_is_refused():
     with pytest.raises(InputError, match="100 cases or more"):
         plant_schemes(log_of("ab"))
