@@ -18,7 +18,9 @@ COMMANDS = {
     "conform": "Check each case against a BPMN or PNML model.",
     "discover": "Write the model that the log follows as BPMN.",
     "score": "Rank the cases, the most unusual first.",
+    "review": "Replay the review queue, which learns, with answers from a file.",
     "plant": "Plant known schemes in a copy of a log, and see which reach the top of the list.",
+    "verdicts": "Write the key items, or the log with its verdicts, as CSV, Excel or XES.",
     "export-workspace": "Write the whole workspace as one file.",
     "import-workspace": "Add an exported workspace to this one.",
 }
