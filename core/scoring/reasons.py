@@ -23,6 +23,7 @@ _COUNTED_EXACTLY = 1000
 _COMMON = 0.1  # a value that this share of cases reach is no reason by itself
 _USUAL = "Nothing stands out: its score is no higher than a typical case's."
 _DIFFUSE = "No single feature sets it apart."
+_VERBS = {"duration": ("last", "lasts"), "wait": ("wait", "waits")}
 _TAILS: dict[Unit, tuple[str, str]] = {
     "count": ("this many or fewer", "this many or more"),
     "seconds": ("this long or shorter", "this long or longer"),
@@ -151,7 +152,6 @@ def _evidence(feature: Feature, spread: Spread, peers: int, is_high: bool, is_ze
     is_yes_or_no = feature.unit in ("flag", "count") and spread.values[-1] <= 1
     if is_yes_or_no or (feature.unit == "count" and is_zero and not is_high):
         return f", as in {share} of {total}."
-    one = peers == 1
-    verb = ("lasts" if one else "last") if feature.unit == "seconds" else "has" if one else "have"
+    verb = _VERBS.get(feature.kind, ("have", "has"))[peers == 1]
     tail = _TAILS[feature.unit][is_high]
     return f"; {share} of {total} {verb} {tail} (typical: {feature.show(spread.median)})."
