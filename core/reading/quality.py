@@ -89,8 +89,9 @@ def _duplicates(log: EventLog, is_tied: Mask) -> Mask:
 def _gaps(log: EventLog) -> Finding:
     """Runs of days without events that are ten times longer than this log's usual pause."""
     clock = log.local_time[~np.isnan(log.time) & ~is_far_off(log)]
-    first, last = np.quantile(clock, [0.01, 0.99], method="nearest")  # stragglers leave gaps anyway
-    clock = clock[(clock >= first) & (clock <= last)]
+    if len(clock):  # stragglers at either end leave gaps anyway
+        first, last = np.quantile(clock, [0.01, 0.99], method="nearest")
+        clock = clock[(clock >= first) & (clock <= last)]
     days = pl.Series((clock // DAY).astype(np.int64)).unique().sort().to_numpy()
     steps = np.diff(days)
     shortest = max(_SHORTEST_GAP_DAYS + 1, 10 * np.median(steps) - 4) if len(steps) > 3 else np.inf

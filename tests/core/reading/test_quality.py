@@ -29,3 +29,8 @@ def test_each_kind_of_oddity_is_counted(file):
 
 def test_a_clean_log_has_no_findings():
     assert quality_findings(log_of("ABC", "AB", "AAB")) == []
+
+
+def test_a_log_whose_every_step_is_far_off(file):
+    log, _ = import_log(file("case,activity,start,end\n1,A,1999-01-01,2024-01-01\n"))
+    assert [finding.kind for finding in quality_findings(log)] == ["far_off_dates"]
