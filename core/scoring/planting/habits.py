@@ -90,6 +90,19 @@ class Habits:
         hours = np.bincount(self.hour[self.is_manual], minlength=24)
         return np.asarray((hours >= RARE * hours.sum())[self.hour] | np.isnan(self.log.time))
 
+    @cached_property
+    def columns_of_performers(self) -> list[str]:
+        """Attributes with one value a performer, such as a team, which must change with them."""
+        resource = self.log.resource
+        named = np.flatnonzero(resource != NOBODY)
+        one_event = np.zeros(len(self.log.resources), dtype=np.int64)
+        one_event[resource[named]] = named
+        return [
+            column.name
+            for column in self.log.attributes
+            if len(named) and column.gather(named).equals(column.gather(one_event[resource[named]]))
+        ]
+
     def room_after(self, events: Ints) -> Floats:
         """Microseconds until the next step of these, one case's events; endless for the last."""
         return np.append(self.log.start[events[1:]] - self.log.time[events[:-1]], np.inf)

@@ -26,7 +26,8 @@ def wrong_performer(habits: Habits) -> Planter:
     has_regulars = (totals >= ENOUGH) & (one_offs <= RARE * totals)
 
     def plant(case: int, random: Generator) -> Plant | None:
-        events, outsider = habits.events(case), person[random.choice(manual)]
+        events, model = habits.events(case), int(random.choice(manual))
+        outsider = person[model]
         activity = habits.activity[events]
         fits = has_regulars[activity] & (person[events] != NOBODY) & habits.is_spare[events]
         fits &= done.of(outsider * habits.size + activity) == 0
@@ -39,6 +40,7 @@ def wrong_performer(habits: Habits) -> Planter:
             story=f"Gave {habits.name(events[at])} to {who}, who never does it.",
             rows=events,
             changes={"resource": {at: outsider}},
+            borrowed={name: {at: model} for name in habits.columns_of_performers},
             activity=activity[at],
             steps=(at,),
             mention=who,
@@ -85,6 +87,7 @@ def same_person(habits: Habits) -> Planter:
             story=f"Let {who} do both {habits.name(first)} and {habits.name(second)}.",
             rows=events,
             changes={"resource": {step: log.person[first]}},
+            borrowed={name: {step: first} for name in habits.columns_of_performers},
             activity=habits.activity[second],
             steps=(step,),
             mention=who,

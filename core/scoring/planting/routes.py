@@ -62,7 +62,7 @@ def extra_step(habits: Habits) -> Planter:
             story=f"Added {habits.name(model)} after {habits.name(events[at])}.",
             rows=np.insert(events, step, events[at]),
             changes=changes,
-            borrowed={name: {step: model} for name in of_steps},
+            borrowed={name: {step: model} for name in (*of_steps, *habits.columns_of_performers)},
             activity=habits.activity[model],
             steps=(step,),
             mention=habits.name(model),

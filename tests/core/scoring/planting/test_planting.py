@@ -11,7 +11,7 @@ from core.amounts import case_amounts
 from core.samples import SAMPLES
 from core.scoring.planting.plant import planted_copy
 from core.scoring.planting.schemes import SCHEMES, choose_plants
-from tests.builders import log_of, traces_of
+from tests.builders import log_from, log_of, traces_of
 
 
 @cache
@@ -103,6 +103,19 @@ def test_in_a_strict_process_route_schemes_are_caught_and_do_not_crowd_each_othe
 def test_a_scheme_does_not_become_the_habit_of_one_activity():
     plants, _ = choose_plants(log_of(*["abc"] * 400), each=50, copies=3, seed=0)
     assert len(plants["skipped"]) == 6  # only "b" can go: 0.5% of 400 in each of 3 copies
+
+
+def test_a_performer_brings_their_team():
+    teams = {"Ann": "Sales", "Bob": "Finance"}
+    rows = [
+        {"case": str(n), "activity": step, "resource": who, "team": teams[who]}
+        for n in range(100)
+        for step, who in (("Order", "Ann"), ("Pay", "Bob"))
+    ]
+    log = log_from(rows)
+    (plant,) = choose_plants(log, each=1, seed=0)[0]["same-person"]
+    steps = planted_copy(log, [plant]).to_pandas()[log.case_events(plant.case)]
+    assert steps[["resource", "team"]].to_numpy().tolist() == [["Ann", "Sales"]] * 2
 
 
 def test_a_small_log_is_refused():
