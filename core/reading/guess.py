@@ -1,5 +1,6 @@
 """Which column plays which role: from its heading first, checked against its values."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -20,6 +21,11 @@ _SAMPLE_ROWS = 50_000
 _STRUCTURE = ("case", "activity", "timestamp", "start", "resource", "transition", "steps")
 _DETAILS = ("amount", "currency", "label", "outcomes", "entities")
 _WIDE_FROM_STEPS = 3  # two dates are as likely an invoice's date and its due date
+# What we add to an enriched log. These are outcomes, whichever others the user names.
+_OUR_RESULT = re.compile(
+    r"(?:case:)*(?:case_(?:rank|score)|review_(?:verdict|label|confidence|reviewers|time|notes"
+    r"|outcome|error_amount|evidence|outcome_note|outcome_by))(?: \(\d+\))*"
+)
 
 
 class MissingRoleError(InputError):
@@ -57,6 +63,8 @@ def guess_details(table: Table, settings: ReadSettings) -> ReadSettings:
     columns.settle("label", columns.label)
     columns.settle("outcomes", columns.outcomes)
     columns.settle("entities", lambda: columns.named("entity"))
+    results = [name for name in columns.unreserved if _OUR_RESULT.fullmatch(name)]
+    columns.roles["outcomes"] = list(dict.fromkeys([*columns.roles["outcomes"], *results]))
     return columns.settings()
 
 
@@ -119,8 +127,12 @@ class _Columns:
         return replace(self.given, **values)
 
     @property
-    def free(self) -> list[str]:
+    def unreserved(self) -> list[str]:
         return [name for name in self.table.cells.columns if name.casefold() not in self.reserved]
+
+    @property
+    def free(self) -> list[str]:
+        return [name for name in self.unreserved if not _OUR_RESULT.fullmatch(name)]
 
     def named(self, role: str) -> list[str]:
         return candidates(role, self.free)

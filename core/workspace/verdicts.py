@@ -187,8 +187,9 @@ def _read(
 
 
 def _entries(rows: Iterable[Any]) -> list[Entry]:
-    named = (dict(zip(_FIELDS, row, strict=True)) for row in rows)
-    entries = (
-        Entry(**row | {"asks_second_opinion": bool(row["asks_second_opinion"])}) for row in named
-    )
-    return sorted(entries, key=lambda entry: (entry.time, entry.id))
+    return sorted(map(_entry, rows), key=lambda entry: (entry.time, entry.id))
+
+
+def _entry(row: Iterable[Any]) -> Entry:
+    named = dict(zip(_FIELDS, row, strict=True))
+    return Entry(asks_second_opinion=bool(named.pop("asks_second_opinion")), **named)

@@ -22,7 +22,7 @@ _SECTIONS = {
         "behaviour": ("Behaviour", "groups"),
     },
     "Rank": {"ranking": ("Ranking", "format_list_numbered"), "models": ("Models", "tune")},
-    "Review": {"case": ("Case", "search")},
+    "Review": {"review": ("Review", "fact_check"), "case": ("Case", "search")},
 }
 _PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
 _KEPT_IN_ADDRESS = ("log", "scope", "view", "method", "fit")

@@ -1,0 +1,133 @@
+"""The next case, and the verdict on it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.errors import InputError
+from core.formatting import counted, shortened
+from pages.widgets.case_header import show_header
+from pages.widgets.case_view import show_case
+from pages.widgets.review.learning import show_learning
+from pages.widgets.review.pad import badge, saving, show_problem, undo_button, verdict_pad
+from pages.widgets.review.reviewer import ask_name
+from pages.widgets.review.sitting import SECOND_OPINIONS, Sitting
+from pages.widgets.text import plain
+
+_MORE_CASES = 20
+
+
+def show_queue(sitting: Sitting) -> None:
+    if not sitting.reviewer:
+        st.write(
+            "Judge one case at a time. The ranking learns from each verdict, and each is saved at "
+            "once, with your name and the time."
+        )
+        ask_name("Start reviewing")
+        return
+    ranking, stored = sitting.review.ranking, sitting.opened.stored
+    case = _take_case(sitting)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = "No case waiting" if case is None else f"Case {shortened(str(sitting.shown))}"
+        st.subheader(plain(title), anchor=False, width="content")
+        is_second = case in sitting.review.cases
+        st.markdown(":blue-badge[Second opinion]" if is_second else "", width="stretch")
+        _show_last_verdict(sitting)
+        if case is not None:
+            skip = "Leaves it without a verdict. It comes back on your next visit."
+            case_id = ranking.log.case_ids[case]
+            st.button(
+                "Skip",
+                icon=":material/skip_next:",
+                type="tertiary",
+                help=skip,
+                key=f"skip {case_id}",
+                on_click=sitting.passed.add,
+                args=(case_id,),
+            )
+    show_problem()
+    if case is None:
+        _explain_empty_queue(sitting)
+        return
+    pad, header = st.container(gap=None), st.container()
+    with header:  # first, so that the buttons never arrive before the case
+        show_header(ranking.log, case, ranking)
+    with pad:
+        verdict_pad(stored, ranking.log.case_ids[case], sitting.reviewer, shortcuts=True)
+    with st.container():
+        if is_second:
+            st.caption("Others' verdicts on this case stay hidden until you have given yours.")
+        else:
+            show_learning(sitting, case)
+    show_case(replace(stored, log=ranking.log), case, ranking)
+
+
+def _take_case(sitting: Sitting) -> int | None:
+    review, reviewer, ids = sitting.review, sitting.reviewer, sitting.review.ranking.log.case_ids
+    case = None if sitting.shown is None else ids.index_of(sitting.shown)
+    if case is not None:
+        is_judged = case in review.cases and review.cases[case].opinion_of(reviewer)
+        if is_judged or sitting.shown in sitting.passed or not sitting.among[case]:
+            case = None
+    try:
+        if case is not None:
+            sitting.desk.claim(ids[case], reviewer)
+        passed = {place for name in sitting.passed if (place := ids.index_of(name)) is not None}
+        while case is None and (case := _next(sitting, passed)) is not None:
+            # While we chose, a colleague may have taken this case, or even finished it.
+            is_taken = not sitting.desk.claim(ids[case], reviewer)
+            if is_taken or sitting.verdicts.standings().get(ids[case]) != review.cases.get(case):
+                passed.add(case)
+                case = None
+    except InputError as error:  # a full disk: the case can still be read
+        st.session_state.setdefault("review problem", str(error))
+    sitting.show(None if case is None else ids[case])
+    return case
+
+
+def _next(sitting: Sitting, passed: set[int]) -> int | None:
+    review, second = sitting.review, sitting.gives_second_opinions
+    return sitting.desk.next_case(
+        review,
+        sitting.reviewer,
+        among=sitting.among,
+        new=not second and review.tally.reviewed < sitting.budget,
+        second_opinions=second,
+        passed=passed,
+    )
+
+
+def _show_last_verdict(sitting: Sitting) -> None:
+    if last := sitting.verdicts.last_verdict(sitting.reviewer):
+        saved = f":gray[Saved: case {plain(shortened(last.case_id))}] {badge(str(last.verdict))}"
+        st.markdown(saved, width="content")
+        stored = sitting.opened.stored
+        undo_button(stored, last, shortcut=True, then=lambda: sitting.show(last.case_id))
+
+
+def _explain_empty_queue(sitting: Sitting) -> None:
+    tally = sitting.review.tally
+
+    def extend() -> None:
+        with saving():
+            sitting.desk.set_budget(tally.reviewed + _MORE_CASES)
+
+    if sitting.gives_second_opinions:
+        st.info("No case that others have judged is waiting for your opinion.")
+        st.button(
+            "Review new cases", on_click=st.session_state.update, args=({SECOND_OPINIONS: False},)
+        )
+    elif sitting.budget <= tally.reviewed < sitting.review.ranking.log.n_cases:
+        st.success(
+            f"The budget is reached: {counted(tally.key_items, 'key item')} in "
+            f"{counted(tally.reviewed, 'case')}, and {tally.recent_key_items} in the last "
+            f"{tally.recent}. Follow them up under Key items, or go on."
+        )
+        st.button(f"Review {_MORE_CASES} more", on_click=extend)
+    else:
+        st.info(
+            "Every case in view has a verdict, was skipped, or is with another reviewer. Remove a "
+            "filter, or follow up the key items."
+        )
+    if sitting.passed:
+        st.button("Bring back the skipped cases", on_click=sitting.passed.clear)
