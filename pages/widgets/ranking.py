@@ -1,13 +1,18 @@
 """The ranking that the address names, the same on every page."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core.analysis import Analysis
+from core.errors import InputError
 from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
 from core.scoring.ranking import Ranking
+from core.workspace.runs import store_run
+from core.workspace.store import Workspace
 from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on, current_fit_on
-from pages.widgets.navigation import link_to, set_address
+from pages.widgets.navigation import kept_address, link_to, set_address
 from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
 
@@ -29,8 +34,12 @@ def current_analysis(opened: Opened) -> Analysis:
 
 def current_ranking(opened: Opened) -> Ranking:
     """Of the cases in scope."""
+    analysis = current_analysis(opened)
     with progress_bar() as progress:
-        return current_analysis(opened).rank(opened.stored.log, progress=progress)
+        ranking = analysis.rank(opened.stored.log, progress=progress)
+    with suppress(InputError):  # a full disk must not stop anyone from looking
+        store_run(Workspace.default(), opened.stored.id, analysis, ranking, kept_address())
+    return ranking
 
 
 def choose_method(opened: Opened) -> None:

@@ -151,7 +151,7 @@ class Steps:
 
     @cached_property
     def _known_names(self) -> list[str]:
-        return [*map(quoted, self.frame.activities), "a rare activity"]
+        return [*map(quoted, self.frame.activities), "a new or rare activity"]
 
 
 def _stirred(values: np.ndarray) -> np.ndarray:
