@@ -24,7 +24,7 @@ Verdict = tuple[int, bool | None]  # a case's position; key item, not one, or No
 
 LONGEST_RUN = 2  # of near-identical cases
 _LOOK_AHEAD = 1000  # for a case to break a run with
-_NEXT = 100  # the stretch of the queue that lessons describe
+_NEXT = 100  # the longest stretch of the queue that lessons describe
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +74,7 @@ class LearnedRanking:
     def lessons(self) -> list[str]:
         """Up to four sentences on what the verdicts have changed. Empty if nothing."""
         now, at_first = (order[self._is_open[order]] for order in (self.order, self.ranking.order))
-        size = min(_NEXT, len(now) // 4)
+        size = min(_NEXT, max(len(now) // 20, 10), len(now) // 2)
         return lessons(self.ranking, *_taught(self.verdicts), now[:size], at_first[:size])
 
     def why(self, case: int) -> list[str]:

@@ -15,6 +15,7 @@ from ..scorer import REASON_KINDS
 from .profiles import STEPS, profiles_of
 
 MOST_LESSONS = 3
+_LEAST_LEAD = 0.15  # in the share of key items, for a trait to be worth a sentence
 _SAME_LESSON = 0.7  # the correlation from which two traits pick much the same cases
 
 
@@ -34,7 +35,7 @@ def lessons(ranking: Ranking, cases: Ints, is_key: Mask, now: Ints, at_first: In
         f"After {counted(len(cases), 'verdict')}, {new} of the top {len(now)} cases left to "
         f"review would not be there without learning."
     ]
-    traits = _traits(ranking, np.concatenate([cases, now, at_first]), len(cases))
+    traits = _traits(ranking, np.concatenate([cases, now, at_first]), is_key)
     weighed = [(_weight(trait, is_key), trait) for trait in traits]
     for weight, trait in sorted(weighed, key=lambda each: -each[0]):
         if weight <= 0 or len(told) == MOST_LESSONS:
@@ -62,24 +63,29 @@ def resemblance(ranking: Ranking, case: int, key_item: int) -> str | None:
     return f"Resembles key item {name}: {listed(facts)}." if facts else None
 
 
-def _traits(ranking: Ranking, cases: Ints, n_reviewed: int) -> Iterator[_Trait]:
+def _traits(ranking: Ranking, cases: Ints, is_key: Mask) -> Iterator[_Trait]:
     for kind, has_it in ranking.reason_kinds().items():
         yield _Trait(f"has the reason {quoted(REASON_KINDS[kind])}", has_it[cases])
     encoding = profiles_of(ranking).encoding
     for feature, column in zip(encoding.features, encoding.columns, strict=True):
-        yield from _cuts(feature, column[cases], n_reviewed)
+        yield from _cuts(feature, column[cases], is_key)
 
 
-def _cuts(feature: Feature, values: Column, n_reviewed: int) -> Iterator[_Trait]:
+def _cuts(feature: Feature, values: Column, is_key: Mask) -> Iterator[_Trait]:
     if feature.unit == "flag":
         yield from (_Trait(_said(feature, value), values == value) for value in (1, 0))
         return
-    reviewed = np.sort(values[:n_reviewed][~np.isnan(values[:n_reviewed])])
-    if not len(reviewed):
-        return
-    quartiles = reviewed[np.arange(1, 4) * len(reviewed) // 4]
+    reviewed = values[: len(is_key)]
+    groups = (np.sort(reviewed[group & ~np.isnan(reviewed)]) for group in (is_key, ~is_key))
+    # Near the ends of the key items' values, and of the others'.
+    ends = [
+        float(group[place])
+        for group in groups
+        if len(group)
+        for place in (len(group) // 8, -1 - len(group) // 8)
+    ]
     is_count = feature.unit == "count"
-    for cut in sorted({_as_shown(feature, value) for value in quartiles.tolist()}):
+    for cut in sorted({_as_shown(feature, value) for value in ends}):
         said = _said(feature, cut)
         if cut == 0 and is_count:
             yield _Trait(said, values == 0)
@@ -118,7 +124,10 @@ def _weight(trait: _Trait, is_key: Mask) -> float:
         return 0
     others = len(is_key) - reviewed
     lead = keys / reviewed - ((is_key.sum() - keys) / others if others else 0.5)
-    return float(lead * (now - at_first) * reviewed * (others + 1))
+    if abs(lead) < _LEAST_LEAD:
+        return 0
+    moved = (now - at_first) / np.sqrt(now + at_first + 1)
+    return float(lead * moved * reviewed * (others + 1))
 
 
 def _lesson(trait: _Trait, is_key: Mask) -> str:
