@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Floats, Ints
-
-_Z = 1.959964  # 95%
+from ..intervals import wilson_interval
 
 
 def gap_table(first: Ints, second: Ints, of_first: int, of_second: int) -> pl.DataFrame:
@@ -41,7 +40,5 @@ def chance(first: int, second: int, of_first: int, of_second: int) -> float:
 
 
 def _wilson_margins(count: Ints, total: int) -> tuple[Floats, Floats]:
-    share, weight = count / total, _Z**2 / total
-    centre = (share + weight / 2) / (1 + weight)
-    half = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return share - (centre - half), centre + half - share
+    low, high = wilson_interval(count, total)
+    return count / total - low, high - count / total

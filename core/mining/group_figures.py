@@ -9,6 +9,7 @@ from ..amounts import case_amounts, case_currencies
 from ..arrays import Ints
 from ..errors import InputError
 from ..features.labels import case_labels
+from ..intervals import wilson_interval
 from ..log import EventLog
 
 
@@ -52,7 +53,6 @@ def largest_first(figures: pl.DataFrame, column: str) -> Ints:
     """
     values = figures[column].cast(pl.Float64).to_numpy()
     if column == "fraud_rate":
-        n, z = figures["labelled"].to_numpy().clip(min=1).astype(float), 1.96
-        margin = z * np.sqrt(values * (1 - values) / n + (z / (2 * n)) ** 2)
-        values = ((values + z**2 / (2 * n) - margin) / (1 + z**2 / n)).round(12)
+        labelled = figures["labelled"].to_numpy()
+        values = wilson_interval(values * labelled, labelled)[0]
     return np.argsort(-values, kind="stable")

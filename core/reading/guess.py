@@ -170,7 +170,13 @@ class _Columns:
             return next(([name] for name in ids if self.is_unique(name)), [])
         if len(names) > 1 and (sureness("case", names[0]) or 0) > 2:
             # An order's id is on all its rows; its invoice's id only on the later ones.
-            names.sort(key=lambda name: self.table.cells[name].null_count())
+            cells = self.table.cells
+            names.sort(
+                key=lambda name: (
+                    cells[name].null_count(),
+                    self.is_unique(name) and bool(self.named("activity")),
+                )
+            )
         return names[:1]
 
     def case_by_values(self) -> list[str]:
@@ -213,9 +219,17 @@ class _Columns:
         case = self.roles["case"]
         if len(case) != 1 or not self.is_unique(case[0]):
             return []
-        dates = [name for name in self.free if share_of_dates(self.sample(name)) > 0.5]
-        steps = [name for name in dates if not suggests("not a step", name)]
+        steps = self.date_columns()
         return steps if len(steps) >= _WIDE_FROM_STEPS else []
+
+    def date_columns(self) -> list[str]:
+        """Those whose dates could be when something happened."""
+        return [
+            name
+            for name in self.free
+            if not suggests("not a step", name)
+            and share_of_dates(self.sample(name), counts_too=suggests("dated", name)) > 0.5
+        ]
 
     def holds_transitions(self, name: str) -> bool:
         def spelled(values: pl.Series) -> set[str]:
@@ -253,8 +267,7 @@ class _Columns:
             return names[:1]  # surely meant as the time, so the reader will say what is wrong
         if self.roles["start"]:
             return []
-        dates = [name for name in self.free if share_of_dates(self.sample(name)) > 0.5]
-        dates = [name for name in dates if not suggests("not a step", name)]
+        dates = self.date_columns()
         return self.times([name for name in dates if self.varies_in_cases(name)] or dates)
 
     def times(self, names: list[str]) -> list[str]:
@@ -292,7 +305,7 @@ class _Columns:
         return [] if self.roles.get("steps") else self.first("resource")
 
     def amount(self) -> list[str]:
-        for name in self.named("amount"):
+        for name in sorted(self.named("amount"), key=lambda n: suggests("part of an amount", n)):
             if share_of_numbers(self.sample(name)) > 0.5 or not sureness("amount", name):
                 return [name]
         return []

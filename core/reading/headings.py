@@ -24,14 +24,14 @@ _PATTERNS = {
         rf"case|trace(?: ?{_ID})?|process instance(?: {_ID})?|case name|case identifier",
         rf"(?:fall|vorgangs?|zaak|caso|cas|dossier) ?{_ID}?|.* case {_ID}|case {_ID} .*",
         rf"{_THING} ?{_ID}|{_ID} {_THING}",
-        rf"{_THING}|.* {_THING} {_ID}|(?:bestell|auftrags|rechnungs){_ID}",
+        rf"{_THING}|.* {_THING} {_ID}|(?:bestell|auftrags|rechnungs){_ID}|ebeln|belnr",
     ),
     "id": (rf"{_ID}|.* {_ID}",),
     "activity": (
         r"concept name",
         r"activity(?: ?(?:name|en|label))?",
         r"(?:event|task|step|action|operation|process step)(?: ?name)?|aktivitat|activiteit"
-        r"|activite|actividad|atividade|attivita|tatigkeit|schritt",
+        r"|activite|actividad|atividade|attivita|tatigkeit|schritt|what",
         r"(?:activity|event|task|step|action) (?:type|description|code|de)|stage|milestone",
     ),
     "timestamp": (
@@ -58,11 +58,12 @@ _PATTERNS = {
         r"|benutzer|bearbeiter|mitarbeiter|medewerker|gebruiker|utilisateur|usuario",
     ),
     "amount": (
-        r"amount|betrag|bedrag|montant|importe|valor",
+        r"amount|betrag|bedrag|montant|importe|valor|netwr|wrbtr|dmbtr",
         r"(?:.* )?(?:amount|amt|net worth|betrag)(?: .*)?",
         rf"(?:(?:{_THING}|net|gross|total) )?(?:value|total|sum)(?: (?:in )?[a-z]{{3}})?",
         r"revenue|(?:total )?price|(?:cost total|total costs?|costs?)",
     ),
+    "part of an amount": (r"(?:.* )?(?:tax|vat|discount|fee|freight|open|paid|due|limit)(?: .*)?",),
     "currency": (r"(?:.* )?(?:currency|ccy|waers|wahrung|valuta|devise|moneda)(?: code| key)?",),
     "transition": (r"(?:.* )?life ?cycle(?: (?:transition|id|status|state))?",),
     "instance": (r"concept instance|activity instance(?: id)?",),

@@ -16,6 +16,7 @@ from .accounts import guess_system_accounts
 from .assemble import assemble
 from .attributes import clocks_in_disguise, read_attributes
 from .case_ids import case_ids, refuse_repeats
+from .doubts import doubts, refuse_rounded_ids
 from .event_amounts import read_amounts, sums_set_aside
 from .event_times import clock_in_words, read_times, spelling_in_words, time_cells
 from .headings import suggests
@@ -44,6 +45,7 @@ def interpret(
         )
     reading = _Reading(table if is_usable.all() else table.keep(is_usable), settled)
     log = reading.log()
+    refuse_rounded_ids(log)
     if len(reading.lost_rows):
         rows = pl.repeat(False, len(is_usable), eager=True)
         rows = rows.scatter(is_usable.arg_true().gather(reading.lost_rows), True)
@@ -72,7 +74,7 @@ def interpret(
         settled=settled,
         conventions=reading.conventions,
         sample=pl.DataFrame([as_text(cells) for cells in table.cells.head(SAMPLE_ROWS)]),
-        notices=(*losses, *table.notices, *reading.notices),
+        notices=(*losses, *table.notices, *reading.notices, *doubts(log, table, asked, settled)),
     )
 
 

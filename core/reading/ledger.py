@@ -9,15 +9,15 @@ from ..naming import unused_name
 from .table import Table, as_text
 
 _UNREADABLE = {"file": pl.String, "row": pl.UInt32, "column": pl.String, "value": pl.String}
-_TOTAL = r"(?i)^\W*(grand |sub ?)?(totals?|sum|summe|gesamt(summe)?|totaal)\b"
+_TOTAL = r"(?i)^\W*(grand |sub ?)?(totals?|sum|summe|gesamt(summe)?|totaal)( amount)?[\W\d]*$"
 
 
 def mark_totals(table: Table) -> Table:
     """Marks a last row that adds up the others. It has gaps, which a case named Total has not."""
     last = table.cells.tail(3)
-    is_total = pl.any_horizontal(as_text(last[c]).str.contains(_TOTAL) for c in last.columns[:2])
+    says_total = pl.sum_horizontal(as_text(last[c]).str.contains(_TOTAL) for c in last.columns[:2])
     has_gaps = pl.sum_horizontal(pl.all().is_null()) * 3 >= last.width
-    marks = last.select(is_total.fill_null(False) & has_gaps).to_series()
+    marks = last.select((says_total + has_gaps) >= 2).to_series()
     above = pl.repeat(False, table.cells.height - last.height, eager=True)
     return table.with_fault(pl.concat([above, marks]), "Adds up the rows above it")
 

@@ -1,12 +1,12 @@
 """What a method caught of the schemes that were planted."""
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from ...formatting import counted, percent
+from ...intervals import wilson_interval
 from .schemes import SCHEMES
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ CAVEAT = (
     "Planted schemes are artificial: each is one clear change that is rare in this log. Real fraud "
     "can be subtler, so these shares are not the share of real fraud that the list would hold."
 )
-_Z = 1.959964  # for 95%
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -61,15 +60,15 @@ class Planting:
             there_before=(pl.col("rank_before") <= self.top).sum(),
             named=pl.col("named").sum(),
         )
-        bounds = [wilson_interval(*row) for row in table.select("caught", "planted").iter_rows()]
+        low, high = wilson_interval(table["caught"].to_numpy(), table["planted"].to_numpy())
         return table.select(
             "scheme",
             pl.Series("title", [SCHEMES[name].title for name in table["scheme"]], pl.String),
             "planted",
             "caught",
             share=pl.col("caught") / pl.col("planted"),
-            low=pl.Series([low for low, _ in bounds], dtype=pl.Float64),
-            high=pl.Series([high for _, high in bounds], dtype=pl.Float64),
+            low=pl.Series(low),
+            high=pl.Series(high),
             there_before="there_before",
             named="named",
         )
@@ -81,14 +80,3 @@ class Planting:
     def cases(self) -> "pd.DataFrame":
         """One row a planted case: `plants` as a pandas frame."""
         return self.plants.to_pandas()
-
-
-def wilson_interval(hits: int, tries: int) -> tuple[float, float]:
-    """Wilson's 95% score interval.
-
-    >>> [round(bound, 4) for bound in wilson_interval(81, 263)]
-    [0.2553, 0.3662]
-    """
-    centre, scale = hits + _Z**2 / 2, tries + _Z**2
-    reach = _Z * math.sqrt(hits * (tries - hits) / tries + _Z**2 / 4)
-    return round((centre - reach) / scale, 9) + 0.0, round((centre + reach) / scale, 9)

@@ -201,3 +201,17 @@ def test_json_keeps_long_ids_and_nested_values(file):
     assert log.case_ids.to_list() == ["9007199254740992", "9007199254740993"]
     assert log.attributes["meta/tags"][0] == "x; y"
     assert log.events["source_row"].to_list() == [1, 3]
+
+
+def test_close_calls_are_said_and_rounded_ids_refused(file):
+    _, report = import_log(
+        file("Invoice No,Order No,Step,Time,Tax amount,Net amount\n9,1,A,2,1,5\n8,1,B,1,1,5\n")
+    )
+    assert (report.settled.case, report.settled.amount) == (("Order No",), "Net amount")
+    assert [notice.split("”")[0] for notice in report.notices] == [
+        "“Order No",
+        "“Net amount",
+        "“Time",
+    ]
+    with pytest.raises(InputError, match="rounded by a spreadsheet"):
+        import_log(file("case,activity\n4.50001E+11,A\n"))

@@ -70,7 +70,7 @@ DEVIATIONS = {
     ),
     "repeated": (
         lambda rows: [*rows, rows[5] | {"time": later(5, minutes=20)(rows)}],
-        "Repeats “Pay”; 1 of 200 cases with it repeat it.",
+        "Repeats “Pay”; it is repeated in 1 of 200 cases that have it.",
         [6, 5],
     ),
     "order": (

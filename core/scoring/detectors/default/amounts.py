@@ -120,7 +120,7 @@ class AmountOfParty:
         sentence = (
             f"The amount is {amount}, where the {counted(self.cases[party], 'case')} of "
             f"{quoted(self.column)} {quoted(name)} are typically {usual}; "
-            f"{standing.share} cases are this far above their own {quoted(self.column)}."
+            f"{standing.share} cases exceed what is typical for theirs by this much."
         )
         return Reason(sentence, (), Feature("amount", currency))
 

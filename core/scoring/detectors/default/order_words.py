@@ -70,10 +70,12 @@ class OrderWords:
         rarest = min(run, key=lambda event: self._repeat_rates[self.steps.activity[event]])
         code = self.steps.activity[rarest]
         share = of_all(self.habits.repeating[code], self.habits.having[code])
-        sentence = f"Repeats {self._names(run)}; {place.oddity}"
+        sentence = f"Repeats {self._names(run)} at an unusual point: {place.oddity}"
         if self.habits.repeating[code] * 10 < self.habits.having[code]:
             which = "it" if length == 1 else self.steps.kin(rarest)
-            sentence = f"Repeats {self._names(run)}; {share} cases with {which} repeat it"
+            sentence = (
+                f"Repeats {self._names(run)}; {which} is repeated in {share} cases that have it"
+            )
         return self._about(f"{sentence}.", (*run, *(event - back for event in run)))
 
     def moved(self, place: _Place) -> Reason:

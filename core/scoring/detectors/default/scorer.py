@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from ....arrays import Floats, Ints, Mask
 from ....log import EventLog
@@ -44,7 +45,8 @@ def fit_default(log: EventLog, *, seed: int = 0, progress: Progress = unwatched)
     progress(0.05, "Putting the steps in order")
     steps = Steps(log, Frame.of(log))
     jobs, learned = _jobs(steps), []
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+    # Threads of the linear algebra library within our own would only wait for each other.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         for done, future in enumerate([pool.submit(job) for job in jobs]):
             progress(0.2 + 0.75 * done / len(jobs), "Comparing each case with the others")
             learned.append(future.result())

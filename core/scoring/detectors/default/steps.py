@@ -31,6 +31,7 @@ class Frame:
     place: Floats  # how far into its case each activity usually comes
     leads: Floats  # a by b: 1 if a usually comes right before b, -1 if right after
     opens_cases: Mask  # for each activity, whether it is a usual first step
+    only_opens: Mask  # and hardly ever a later one
     whole_from: float  # a case that opens otherwise outside these times may have lost its start
     whole_to: float
 
@@ -56,7 +57,9 @@ class Frame:
             in_place[log.bounds[:-1]][~(log.case_starts < whole_from)], minlength=size
         )
         opens_cases = openings >= _USUAL_OPENING * openings.sum()
-        return cls(known, place, leads, opens_cases, whole_from, whole_to)
+        firsts = np.bincount(in_place[log.bounds[:-1]], minlength=size)
+        only_opens = opens_cases & (firsts >= 0.9 * np.bincount(activity, minlength=size))
+        return cls(known, place, leads, opens_cases, only_opens, whole_from, whole_to)
 
 
 class Steps:
@@ -109,6 +112,7 @@ class Steps:
         """False where the export may have cut off a case's first steps."""
         starts = self.log.case_starts
         in_doubt = (starts < self.frame.whole_from) | (starts > self.frame.whole_to)
+        in_doubt[self.case[self.frame.only_opens[self.activity]]] = False
         return np.asarray(~in_doubt | self.frame.opens_cases[self.activity[self.is_first]])
 
     @cached_property

@@ -99,7 +99,7 @@ class ValueNorm:
             yield "is in case", (elsewhere > 0).astype(np.float32)
 
     def _reasons(self, rows: ValueRows, at: Ints) -> list[Reason]:
-        """Each cites the count that weighed most against the value."""
+        """Of the counts that weighed against the value, each cites the rarest."""
         clues, value = dict(self._clues(rows, at, rows.value[at])), rows.value[at]
         counts = {}
         for name, context, _ in rows.contexts(at):
@@ -113,7 +113,11 @@ class ValueNorm:
         for clue, weight in self.heads[0].items():
             if (name := clue.split(":")[0]) in counts:
                 against[list(counts).index(name)] += weight * clues[clue]
-        names, worst = list(counts), np.argmin(against, axis=0).tolist()
+        shares = np.array([(count + 0.5) / (total + 1) for count, total in counts.values()])
+        # Counts overlap, so the regression may credit one for what a plainer one shows as well.
+        is_fair = against <= np.minimum(against.min(axis=0) / 4, 0)
+        is_fair[list(counts).index("all" if self.column.of_cases else "step")] = True
+        names, worst = list(counts), np.where(is_fair, shares, np.inf).argmin(axis=0).tolist()
         return [
             value_reason(rows, row, names[by], *(count[n] for count in counts[names[by]]))
             for n, (row, by) in enumerate(zip(at.tolist(), worst, strict=True))

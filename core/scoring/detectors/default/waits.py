@@ -40,7 +40,7 @@ def _how_many(standing: Standing, noun: str) -> str:
 @dataclass(frozen=True)
 class Wait:
     name = kind = "wait"
-    weights = (1.0, 1.0)
+    weights = (1.0, 3.0)  # delay has many harmless causes, and haste few
     least_spread = 0.5
 
     def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
