@@ -13,8 +13,6 @@ import numpy as np
 
 from ..amounts import case_currencies
 from ..formatting import counted
-from ..log import EventLog
-from ..memo import per_log
 from ..scoring.ranking import Ranking
 from ..scoring.review.learning import LearnedRanking, learn
 from .history import Standing, standings
@@ -61,8 +59,12 @@ class Review:
 
     @property
     def learned(self) -> LearnedRanking:
-        labels = tuple((place, case.label) for place, case in self.cases.items())
-        return _learned(self.ranking.log, self.ranking, labels)
+        return learn(self.ranking, self.labels)
+
+    @cached_property
+    def labels(self) -> tuple[tuple[int, bool | None], ...]:
+        """What the ranking learns from: each reviewed case's position and label."""
+        return tuple((place, case.label) for place, case in self.cases.items())
 
     @cached_property
     def tally(self) -> Tally:
@@ -114,10 +116,3 @@ class Review:
         if notice := write_results(self, content, file, Path(path).name):
             warnings.warn(notice, stacklevel=2)
         Path(path).write_bytes(file.getbuffer())
-
-
-@per_log
-def _learned(
-    log: EventLog, ranking: Ranking, labels: tuple[tuple[int, bool | None], ...]
-) -> LearnedRanking:
-    return learn(ranking, labels)

@@ -111,3 +111,13 @@ def test_a_verdict_that_cannot_be_saved_keeps_its_case_and_note(visit, monkeypat
     assert page.error[0].value == "The disk is full"
     assert (shown(page), named(page.text_input, "Note").value) == (case, "Ask why")
     assert "Saved" not in words(page)
+
+
+def test_the_case_page_takes_a_verdict_and_only_then_shows_the_others(visit, verdicts):
+    verdicts.record("c3", "key item", reviewer="A", note="Secret")
+    page = visit("B", "case", case="c3")
+    assert "Secret" not in words(page)
+    press(page, "Key item")
+    press(page, "Key item")
+    assert "Secret" in words(page)
+    assert [entry.reviewer for entry in verdicts.history()] == ["A", "B"]

@@ -11,7 +11,7 @@ _COLUMNS = {
     "case_id": "Case",
     "verdict": "Verdict",
     "amount": st.column_config.TextColumn("Amount", alignment="right"),
-    "reasons": st.column_config.TextColumn("Reasons", width="large"),
+    "reasons": st.column_config.TextColumn("Reasons", width=820),
 }
 
 
@@ -19,7 +19,7 @@ def show_learning(sitting: Sitting, case: int) -> None:
     learned = sitting.review.learned
     with st.container(horizontal=True):
         why = [] if sitting.withholds else learned.why(case)
-        st.markdown(f"**Why now:** {plain(' '.join(why))}" if why else "", width="stretch")
+        st.container().markdown(f"**Why now:** {plain(' '.join(why))}" if why else "")
         lessons = st.toggle("What it has learned", key="lessons", persist_state="session")
         similar = st.toggle("Similar cases", key="similar cases", persist_state="session")
     if lessons and sitting.withholds:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.formatting import counted, shortened
+from core.workspace.learning_ahead import learn_ahead
 from pages.widgets.case_header import show_header
 from pages.widgets.case_view import show_case
 from pages.widgets.review.learning import show_learning
@@ -26,7 +27,9 @@ def show_queue(sitting: Sitting) -> None:
         ask_name("Start reviewing")
         return
     ranking, stored = sitting.review.ranking, sitting.opened.stored
-    case = _take_case(sitting)
+    with st.container(gap=None, key="choosing"), st.spinner("Choosing the next case"):
+        st.html("<style>:has(> .st-key-choosing) { position: absolute; left: 40% }</style>")
+        case = _take_case(sitting)
     with st.container(horizontal=True, vertical_alignment="center"):
         title = "No case waiting" if case is None else f"Case {shortened(str(sitting.shown))}"
         st.subheader(plain(title), anchor=False, width="content")
@@ -60,6 +63,8 @@ def show_queue(sitting: Sitting) -> None:
         else:
             show_learning(sitting, case)
     show_case(replace(stored, log=ranking.log), case, ranking)
+    if not is_second:
+        learn_ahead(sitting.review, case)
 
 
 def _take_case(sitting: Sitting) -> int | None:
