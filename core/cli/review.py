@@ -64,6 +64,6 @@ def command(
         notice(write_csv(table, file))
     unaided = [answers[case] for case in ranking.order[: len(shown)]].count(True)
     notice(
-        f"{counted(table['finding'].sum(), 'finding')} in {counted(len(shown), 'review')}. "
+        f"{counted(int(table['finding'].sum()), 'finding')} in {counted(len(shown), 'review')}. "
         f"Without learning: {unaided:,}."
     )

@@ -102,7 +102,7 @@ class LearnedRanking:
         apart = profiles.squares - 2 * profiles.products(profiles.at(np.array([case])))[0]
         others = self.ranking.order
         others = others[(others != case) & (True if in_view is None else in_view[others])]
-        return others[np.argsort(apart[others], kind="stable")[: max(count, 0)]]
+        return np.asarray(others[np.argsort(apart[others], kind="stable")[: max(count, 0)]])
 
     def top(self, count: int = 20) -> "pd.DataFrame":
         """The next cases to review: `case_id`, `first_rank`, `reasons`, and `why` it moved up."""

@@ -52,7 +52,7 @@ def resemblance(ranking: Ranking, case: int, key_item: int) -> str | None:
     features, columns = profiles.encoding.features, profiles.encoding.columns
     own, other = profiles.at(np.array([case, key_item]))[:, : len(features)]
     shared = np.where(own * other > 0, np.minimum(abs(own), abs(other)) - abs(own - other) / 2, 0)
-    facts = []
+    facts: list[str] = []
     for place in np.argsort(-shared, kind="stable")[: np.count_nonzero(shared >= STEPS)].tolist():
         here, there = columns[place][[case, key_item]].astype(float)
         if len(facts) < 2 and not np.isnan(here + there):
@@ -114,7 +114,7 @@ def _counts(trait: _Trait, is_key: Mask) -> tuple[int, int, int, int]:
     """Of the cases with the trait: key items, reviewed ones, next ones now and at first."""
     reviewed, upcoming = trait.holds[: len(is_key)], trait.holds[len(is_key) :]
     now, at_first = upcoming.reshape(2, -1).sum(axis=1).tolist()
-    return np.count_nonzero(reviewed & is_key), np.count_nonzero(reviewed), now, at_first
+    return int((reviewed & is_key).sum()), int(reviewed.sum()), now, at_first
 
 
 def _weight(trait: _Trait, is_key: Mask) -> float:

@@ -18,6 +18,8 @@ MOST_VERDICTS = 1000  # in the second look, which takes the latest; the first ta
 JUDGED_AGAIN = 600  # from each of three lists
 
 _PRIOR = 0.1  # what a unit of the first ranking's surprise is worth, where a key item is 1
+_CONFIRMED = (0.6, 0.9)  # shares of key items at its top, over which it earns more say
+_MOST_EARNED = 0.5
 _RIDGE = 1.0
 _LATEST_KEY_ITEMS = 16
 _REACH = 2.0  # the distance over which a verdict's pull falls to 1/e
@@ -45,6 +47,7 @@ def learned_scores(profiles: Profiles, cases: Ints, is_key: Mask, *, seed: int) 
     if answers.any():
         votes = _votes(profiles, taught, answers, likeliest, seed)
         again = _TREE_SHARE * votes + (1 - _TREE_SHARE) * again
+    again += _earned(profiles, cases, is_key) * profiles.surprise[likeliest]
 
     # The two looks have scales of their own. The other cases start where the better half ends.
     scores[cases] = -np.inf
@@ -67,6 +70,13 @@ def _reweighted(profiles: Profiles, cases: Ints, errors: Floats) -> Floats:
     unit = np.abs(weights).max() / 255 or 1
     whole = np.rint(weights / unit).astype(np.float32)
     return np.asarray(unit * profiles.products(whole[None])[0].astype(float))
+
+
+def _earned(profiles: Profiles, cases: Ints, is_key: Mask) -> float:
+    """More weight for a first ranking that the verdicts keep confirming. It needs no repair."""
+    on_top = profiles.surprise[cases] >= np.log((len(profiles.surprise) + 1) / (len(cases) + 0.5))
+    confirmed = np.count_nonzero(is_key & on_top) / (len(cases) + 1)
+    return float(np.interp(confirmed, _CONFIRMED, (0, _MOST_EARNED)))
 
 
 def _closeness(profiles: Profiles, key_items: Ints) -> Floats:

@@ -162,3 +162,10 @@ def test_refuses_unknown_cases_and_verdicts(ranking):
         learn_from_verdicts(ranking, {"001": "no"})
     with pytest.raises(InputError, match="outside this ranking"):
         learn(ranking, [(-1, True)])
+
+
+def test_a_first_ranking_earns_weight_only_where_verdicts_confirm_it(ranking):
+    profiles, top, everything = profiles_of(ranking), ranking.order[:20], np.ones(20, dtype=bool)
+    assert reweighting._earned(profiles, top, everything) == 0.5
+    assert reweighting._earned(profiles, top, np.arange(20) % 2 == 0) == 0
+    assert reweighting._earned(profiles, ranking.order[100:120], everything) == 0
