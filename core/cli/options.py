@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +21,7 @@ from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
 from ..settings_files import read_settings_file
 from . import output
+from .labels import NO_LABEL_OPTIONS, LabelOptions
 
 _ONE, _MANY = str | None, list[str] | None
 # A field of ReadSettings -> its option, its type, what to call its value, and its help.
@@ -57,6 +58,13 @@ _FILES = {
     "mapping": "Settings saved from the Load page. Options override them.",
     "filters": "A TOML file of filters. Only what they leave is used.",
 }
+# The same for a field of LabelOptions.
+_LABELS: dict[str, tuple[str, Any, str, str]] = {
+    "label_file": ("--labels", Path | None, "FILE", "A table of case ids and their labels."),
+    "label_verdicts": ("--label-by-verdicts", bool, "", "Use the review's verdicts as labels."),
+    "label_value": ("--label-value", _ONE, "VALUE", "The label that means fraud. Others mean no."),
+    "blank_is_no": ("--blank-is-no", bool, "", "Count a case with no label as no fraud."),
+}
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,7 @@ class Request:
     settings: ReadSettings
     cases: Path | None
     filters: Filters
+    labels: LabelOptions = NO_LABEL_OPTIONS
 
 
 def takes_request(command: Callable[..., None]) -> Callable[..., None]:
@@ -106,6 +115,7 @@ def _read(request: Request) -> tuple[EventLog, ImportReport]:
             request.paths, request.settings, cases=request.cases, progress=progress
         )
     announce(log, report)
+    log = request.labels.apply(log, request.paths, report)
     scope = in_scope(log, request.filters)
     for condition, left in zip(request.filters, scope.remainders, strict=True):
         output.notice(f"Filter: {condition}. Left: {left}.")
@@ -122,9 +132,14 @@ def _with_shared_options(
         saved = ReadSettings.from_toml(read_settings_file(mapping)).to_dict() if mapping else {}
         chosen = {name: given.pop(name) for name in _SETTINGS}
         chosen = {name: value for name, value in chosen.items() if value not in (None, False)}
-        output.inputs.update(path.resolve() for path in (*paths, cases, mapping, filters) if path)
+        labels = LabelOptions(**{name: given.pop(name) for name in _LABELS if name in given})
+        if labels.label_file:  # --label then names a column of that file
+            labels = replace(labels, file_column=chosen.pop("label", None))
+        read = (*paths, cases, mapping, filters, labels.label_file)
+        output.inputs.update(path.resolve() for path in read if path)
         settings = ReadSettings.from_dict(saved | chosen)
-        call(Request(paths, settings, cases, load_filters(filters) if filters else ()), **given)
+        scope = load_filters(filters) if filters else ()
+        call(Request(paths, settings, cases, scope, labels), **given)
 
     own = list(inspect.signature(command, eval_str=True).parameters.values())[skipped:]
     keyword = inspect.Parameter.KEYWORD_ONLY
@@ -144,7 +159,7 @@ def _shared_parameters(log_is_needed: bool) -> Iterator[inspect.Parameter]:
     yield parameter(
         "log", list[Path] | None, log, inspect.Parameter.empty if log_is_needed else None
     )
-    for name, (flag, kind, value, text) in _SETTINGS.items():
+    for name, (flag, kind, value, text) in (_SETTINGS | (_LABELS if log_is_needed else {})).items():
         option = typer.Option(flag, metavar=value or None, help=text)
         yield parameter(name, kind, option, False if kind is bool else None)
     for name, text in _FILES.items():

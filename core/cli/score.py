@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Option
 
 from ..conditions.vocabulary import load_filters
-from ..errors import ChoiceNeededError
+from ..errors import ChoiceNeededError, InputError
 from ..formatting import listed
 from ..log import EventLog
 from ..scoring.methods import DEFAULT_METHOD, METHODS, method_named
 from ..scoring.ranking import DEFAULT_SEED, rank_cases
+from ..scoring.saving.model_file import CONFIDENTIAL, load_model, read_card, save_model
 from ..scoring.scorer import REASON_KINDS
 from ..scoring.shortlist import shortlist, weighting_in_words
 from ..writing.csv_file import write_csv
@@ -18,14 +19,22 @@ from .options import reads_log, terminal_progress
 from .output import inputs, notice, output_file
 
 
-def _known_method(name: str) -> str:
-    method_named(name)  # refuses the name before a long read, not after it
+def _known_method(name: str | None) -> str | None:
+    if name is not None:
+        method_named(name)  # refuses the name before a long read, not after it
     return name
 
 
 def _readable_filters(path: Path | None) -> Path | None:
     if path:
         load_filters(path)
+        inputs.add(path.resolve())
+    return path
+
+
+def _readable_model(path: Path | None) -> Path | None:
+    if path:
+        read_card(path)
         inputs.add(path.resolve())
     return path
 
@@ -37,8 +46,16 @@ def command(
         Path | None, Option("--output", "-o", help="A CSV file. Without it, the CSV is printed.")
     ] = None,
     method: Annotated[
-        str, Option(callback=_known_method, help=f"{listed(METHODS, 'or')}.")
-    ] = DEFAULT_METHOD,
+        str | None, Option(callback=_known_method, help=f"{listed(METHODS, 'or', most=20)}.")
+    ] = None,
+    model: Annotated[
+        Path | None,
+        Option(metavar="FILE", callback=_readable_model, help="Score with this saved model."),
+    ] = None,
+    save_to: Annotated[
+        Path | None,
+        Option("--save-model", metavar="FILE", help="Save the model, to score later logs with."),
+    ] = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same scores.")] = DEFAULT_SEED,
     fit_on: Annotated[
         Path | None,
@@ -67,9 +84,20 @@ def command(
     ] = None,
 ) -> None:
     """Rank the cases, the most suspect first, each with its score and reasons."""
+    if model and (method or fit_on or save_to):
+        raise InputError(
+            "A saved model has been fitted already. Leave out --method, --fit-on and --save-model."
+        )
+    if save_to and (save_to.resolve() == (output or Path("-")).resolve()):
+        raise InputError("The model and the scores need a file each. Change --save-model or -o.")
     filters = load_filters(fit_on) if fit_on else ()
     with terminal_progress() as progress:
-        ranking = rank_cases(log, method=method, seed=seed, fit_on=filters, progress=progress)
+        if model:
+            ranking = load_model(model).rank(log, progress=progress)
+        else:
+            ranking = rank_cases(
+                log, method=method or DEFAULT_METHOD, seed=seed, fit_on=filters, progress=progress
+            )
         try:
             chosen = shortlist(
                 ranking,
@@ -91,7 +119,11 @@ def command(
     if not is_plain:
         notice(f"Listed: {chosen}.")
     if by_amount:
-        notice(weighting_in_words(method))
+        notice(weighting_in_words(ranking.method))
+    if save_to:
+        with output_file(save_to) as file:
+            save_model(ranking, file, name=save_to.stem)
+        notice(CONFIDENTIAL)
     with output_file(output) as file:
         notice(write_csv(table, file))
     if ranking.is_flat:

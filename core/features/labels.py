@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Floats
-from ..errors import InputError
+from ..errors import InputError, not_found
 from ..formatting import counted, listed, quoted
 from ..log import EventLog
 from ..memo import per_log
@@ -27,23 +27,7 @@ _MEANINGS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0) | dict.fromkeys(_
 @per_log
 def case_labels(log: EventLog) -> Floats:
     """1 for a finding, 0 for a case known to be none, NaN where the label is blank."""
-    if log.roles.label is None:
-        raise InputError(
-            "This log has no label to learn from. Name the column that marks known findings, "
-            "on the Load page or with --label."
-        )
-    written = log.attributes[log.roles.label].cast(pl.String)
-    meanings = _meanings(written.name, written.unique().drop_nulls().sort().to_list())
-    labels = written.replace_strict(meanings, default=None, return_dtype=pl.Float64).to_numpy()
-    highest = np.asarray(np.fmax.reduceat(labels, log.bounds[:-1]))
-    torn = np.flatnonzero(highest > np.fmin.reduceat(labels, log.bounds[:-1]))
-    if len(torn):
-        raise InputError(
-            f"The label {quoted(written.name)} says both yes and no within "
-            f"{counted(len(torn), 'case')}, such as {quoted(log.case_ids[int(torn[0])])}. "
-            "Give each case one label; its other rows may stay blank."
-        )
-    return highest
+    return labels_in_column(log, label_column(log))
 
 
 def labels_to_learn_from(log: EventLog) -> Floats:
@@ -52,27 +36,75 @@ def labels_to_learn_from(log: EventLog) -> Floats:
     yes, no = int((labels == 1).sum()), int((labels == 0).sum())
     if min(yes, no) >= FEWEST_OF_A_CLASS:
         return labels
-    blanks = " A blank counts as unknown, not as no." if not no and yes < log.n_cases else ""
+    blanks = (
+        " A blank counts as unknown, unless you count blanks as no on the Models page or with "
+        "--blank-is-no."
+    )
     problem = "too few to learn from" if yes and no else "so there is nothing to tell apart"
     raise InputError(
         f"The label {quoted(str(log.roles.label))} says yes for {counted(yes, 'case')} and no for "
-        f"{no:,}, {problem}.{blanks} Label at least {FEWEST_OF_A_CLASS} cases each way, or rank "
-        "with Isolation Forest, which needs no labels."
+        f"{no:,}, {problem}.{blanks if not no and 0 < yes < log.n_cases else ''} Label at least "
+        f"{FEWEST_OF_A_CLASS} cases each way, or rank with Isolation Forest, which needs no labels."
     )
 
 
-def _meanings(column: str, values: list[str]) -> dict[str, float]:
-    words = {value: _word(value) for value in values}
+def label_column(log: EventLog) -> str:
+    if log.roles.label is None:
+        raise InputError(
+            "This log has no label to learn from. Name the column that marks known findings, "
+            "on the Load page or with --label."
+        )
+    return log.roles.label
+
+
+def labels_in_column(log: EventLog, column: str, finding: str | None = None) -> Floats:
+    """One label a case, from any of its rows that has one."""
+    labels = read_labels(log.attributes[column], finding)
+    highest = np.asarray(np.fmax.reduceat(labels, log.bounds[:-1]))
+    torn = np.flatnonzero(highest > np.fmin.reduceat(labels, log.bounds[:-1]))
+    refuse_conflicts(column, log.case_ids.gather(torn))
+    return highest
+
+
+def read_labels(written: pl.Series, finding: str | None = None) -> Floats:
+    """1, 0 or NaN for each cell. Where `finding` is the value for yes, any other is no."""
+    written = written.cast(pl.String)
+    words = {value: _word(value) for value in written.unique().drop_nulls().sort()}
+    meanings = (
+        _usual_meanings(written.name, words)
+        if finding is None
+        else _chosen_meanings(written.name, words, finding)
+    )
+    return written.replace_strict(meanings, default=None, return_dtype=pl.Float64).to_numpy()
+
+
+def refuse_conflicts(column: str, case_ids: pl.Series) -> None:
+    if len(case_ids):
+        raise InputError(
+            f"The label {quoted(column)} says both yes and no within "
+            f"{counted(len(case_ids), 'case')}, such as {quoted(case_ids[0])}. "
+            "Give each case one label; its other rows may stay blank."
+        )
+
+
+def _usual_meanings(column: str, words: dict[str, str]) -> dict[str, float]:
     # Beside "normal", any other word names a kind of finding.
     names_kinds = "normal" in words.values()
     unclear = [value for value, word in words.items() if word not in _MEANINGS]
     if unclear and not names_kinds:
         raise InputError(
             f"The label {quoted(column)} holds {listed(map(quoted, unclear))}, which is neither "
-            "yes nor no. Write 1/0, yes/no or true/false, and leave unknown cases blank; or "
-            "choose another column as the label."
+            "yes nor no. Say which value marks a finding, on the Models page or with "
+            "--label-value. Or write 1/0, yes/no or true/false, and leave unknown cases blank."
         )
     return {value: _MEANINGS.get(word, 1.0) for value, word in words.items()}
+
+
+def _chosen_meanings(column: str, words: dict[str, str], finding: str) -> dict[str, float]:
+    if (chosen := _word(finding)) not in words.values():
+        raise not_found(f"value of {quoted(column)}", finding, words)
+    meanings = dict.fromkeys(_UNKNOWN, np.nan) | {chosen: 1.0}
+    return {value: meanings.get(word, 0.0) for value, word in words.items()}
 
 
 def _word(value: str) -> str:

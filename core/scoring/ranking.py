@@ -44,6 +44,9 @@ class Ranking:
     model: Model
     scored: Scores
     fit_on: Filters = ()  # what chose the cases of this log that the model learned from
+    seed: int = DEFAULT_SEED
+    is_applied: bool = False  # the model was fitted elsewhere
+    remarks: tuple[str, ...] = ()  # on how a saved model suits this log
 
     def __repr__(self) -> str:
         return f"<Ranking: {self.log.n_cases:,} cases by {self.method}>"
@@ -72,7 +75,7 @@ class Ranking:
     @property
     def notices(self) -> list[str]:
         """What the model learned from, wherever that is not simply every case."""
-        notices = []
+        notices = list(self.remarks)
         if self.fit_on:
             fitted = int(cases_to_fit_on(self.log, self.fit_on).sum())
             notices.append(
@@ -144,7 +147,8 @@ class Ranking:
 
     def apply_to(self, log: EventLog) -> "Ranking":
         """Another log, ranked by what was learned from this one."""
-        return Ranking(log, self.method, self.model, self.model.score(log))
+        scores = self.model.score(log)
+        return Ranking(log, self.method, self.model, scores, seed=self.seed, is_applied=True)
 
     @cached_property
     def _reason_kinds(self) -> dict[str, Mask]:
@@ -178,12 +182,12 @@ def _ranker(method: str) -> Callable[..., Ranking]:
         is_fitted = cases_to_fit_on(log, fit_on)
         if is_fitted.all():
             fit = scorer(log, seed=seed, progress=progress)
-            return Ranking(log, method, fit.model, fit.scores, fit_on)
+            return Ranking(log, method, fit.model, fit.scores, fit_on, seed)
         part, rest = split_log(log, fit_on)
         fit = scorer(part, seed=seed, progress=progress)
         progress(0.95, "Scoring the other cases")
         scores = JoinedScores(log, is_fitted, fit.scores, fit.model.score(rest))
-        return Ranking(log, method, fit.model, scores, fit_on)
+        return Ranking(log, method, fit.model, scores, fit_on, seed)
 
     # Remembered under a name of its own, so that comparing all methods pushes none out.
     rank.__qualname__ += f".{method}"

@@ -1,0 +1,117 @@
+"""A fitted model that can rank any later log."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+import numpy as np
+
+from ...errors import InputError
+from ...formatting import counted, day, quoted
+from ...log import EventLog
+from ...memo import per_log
+from ...progress import Progress, unwatched
+from ..drift import Drift, measure_drift
+from ..methods import METHODS, method_named
+from ..ranking import Ranking, rank_cases
+from ..scorer import Model
+from .seen_cases import RememberedScores
+from .training import Training
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelCard:
+    """What can be said of a model without opening it."""
+
+    name: str
+    method: str
+    seed: int
+    n_cases: int  # that it learned from
+    saved_at: str  # ISO 8601, in UTC
+    release: str
+    threshold: float | None = None  # of least cost, if one was chosen
+
+    def __str__(self) -> str:
+        return (
+            f"{method_named(self.method).title}, learned from {counted(self.n_cases, 'case')}, "
+            f"saved on {day(datetime.fromisoformat(self.saved_at))}"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SavedModel:
+    card: ModelCard
+    model: Model
+    training: Training
+
+    @classmethod
+    def of(
+        cls, ranking: Ranking, *, name: str = "", threshold: float | None = None
+    ) -> "SavedModel":
+        if ranking.is_applied:
+            raise InputError(
+                "This ranking comes from a model that learned from another log. Save that log's "
+                "ranking, or rank this log afresh."
+            )
+        training = Training.of(ranking)
+        card = ModelCard(
+            name=name.strip() or method_named(ranking.method).title,
+            method=ranking.method,
+            seed=ranking.seed,
+            n_cases=training.cases.table.height,
+            saved_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            release=version("casetrail"),
+            threshold=threshold if threshold is not None and np.isfinite(threshold) else None,
+        )
+        return cls(card, ranking.model, training)
+
+    def __repr__(self) -> str:
+        return f"<SavedModel {self.card.name!r}: {self.card}>"
+
+    def rank(self, log: EventLog, *, progress: Progress = unwatched) -> Ranking:
+        """Its `notices` tell of drift, and of cases that the model learned from."""
+        return _ranked(log, self, progress=progress)
+
+    def drift(self, log: EventLog) -> Drift:
+        """How this log differs from the one that the model learned from."""
+        self.training.needs.check(log)
+        return measure_drift(log, self.training.aspects)
+
+
+@per_log
+def _ranked(log: EventLog, saved: SavedModel, *, progress: Progress) -> Ranking:
+    card, training = saved.card, saved.training
+    progress(0.05, "Comparing with the log that the model learned from")
+    remarks = [f"Scored by the saved model {quoted(card.name)}: {card}."]
+    remarks += saved.drift(log).notices
+    if training.had_starts and not log.has_starts:
+        remarks.append("The model knew when steps began. This log does not, so waits look longer.")
+    remembered, changed = training.cases.scores_in(log, training.needs)
+    is_seen = ~np.isnan(remembered)
+    if is_seen.any():
+        remarks.append(
+            f"It learned from {is_seen.sum():,} of these {counted(log.n_cases, 'case')}. They keep "
+            "their scores from the training, which their own labels and counts did not flatter."
+        )
+    if changed:
+        remarks.append(
+            f"It learned from an earlier state of {counted(changed, 'case')} here, whose scores "
+            "may be flattered. Do not judge the model by them."
+        )
+    ranking = None
+    if is_seen.all() and log.n_cases == card.n_cases and not METHODS[card.method].needs_label:
+        # Fitting again also gives back the reasons, in which no case vouches for itself.
+        ranking = rank_cases(log, method=card.method, seed=card.seed, progress=progress)
+    if ranking is None or not np.array_equal(ranking.scores, remembered):
+        progress(0.3, "Scoring each case")
+        scores = saved.model.score(log)
+        if is_seen.any():
+            scores = RememberedScores(scores, np.where(is_seen, remembered, scores.values))
+            remarks.append("Their reasons come from the finished model, which has seen them.")
+        ranking = Ranking(log, card.method, saved.model, scores, seed=card.seed)
+    if card.threshold is not None:
+        remarks.append(
+            f"At or above its threshold of least cost, {card.threshold:.3g}: "
+            f"{counted(int((ranking.scores >= card.threshold).sum()), 'case')}."
+        )
+    return replace(ranking, is_applied=True, remarks=tuple(remarks))

@@ -1,0 +1,91 @@
+"""The cases that a model learned from, whose scores it would flatter."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ...arrays import Floats, Ints, Mask
+from ...log import EventLog
+from ..scorer import Scores
+from .needs import Needs
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, eq=False)
+class SeenCases:
+    table: pl.DataFrame  # `case_id`, its `opening` time, a hash of its `content`, and its `score`
+
+    @classmethod
+    def of(cls, log: EventLog, scores: Floats, needs: Needs) -> "SeenCases":
+        return cls(_marks(log, needs).with_columns(score=scores))
+
+    def scores_in(self, log: EventLog, needs: Needs) -> tuple[Floats, int]:
+        """Each unchanged case's score from the fitting, else NaN; and how many have changed."""
+        if not log.case_ids.is_in(self.table["case_id"].implode()).any():
+            return np.full(log.n_cases, np.nan), 0
+        both = _marks(log, needs).join(
+            self.table, on="case_id", how="left", suffix=" then", maintain_order="left"
+        )
+        same = pl.col("content") == pl.col("content then")
+        scores = both.select(pl.when(same).then("score")).to_series().to_numpy()
+        # Ids such as row numbers come back in every export, on other cases.
+        changed = both.filter(~same, pl.col("opening") == pl.col("opening then"))
+        return scores, changed.height
+
+
+@dataclass(frozen=True, eq=False)
+class RememberedScores:
+    """A model's scores, with those from the fitting in place for the cases that it saw."""
+
+    fresh: Scores
+    values: Floats
+
+    def members(self, cases: Ints) -> Floats:
+        return self.values[cases, None]  # the model's own members have seen these cases
+
+    def reason_kinds(self) -> dict[str, Mask]:
+        return self.fresh.reason_kinds()
+
+    def reasons(self, cases: Ints) -> pl.DataFrame:
+        return self.fresh.reasons(cases)
+
+
+def _marks(log: EventLog, needs: Needs) -> pl.DataFrame:
+    """Hashed here, because Polars' hashes change between its releases."""
+    columns = [_name_hashes(log.activities)[log.activity]]
+    if "times" in needs.roles:
+        columns += [log.time, log.start]
+    if "performers" in needs.roles:
+        columns.append(_name_hashes(log.resources)[log.resource])
+    if "amounts" in needs.roles:
+        columns.append(log.events["amount"].to_numpy())
+    columns += [_numbers(log.attributes[name]) for name in needs.columns]
+    mixed = (np.arange(log.n_events) - log.bounds[log.case]).astype(np.uint64)
+    for column in columns:
+        mixed = (mixed ^ np.nan_to_num(column, nan=-0.5).view(np.uint64)) * _ODD
+        mixed ^= mixed >> np.uint64(29)
+    return pl.DataFrame(
+        {
+            "case_id": log.case_ids,
+            "opening": pl.Series(log.case_starts, nan_to_null=True).cast(pl.Int64),
+            "content": np.add.reduceat(mixed, log.bounds[:-1]),
+        }
+    )
+
+
+def _numbers(column: pl.Series) -> Floats:
+    if column.dtype.is_numeric():
+        return column.cast(pl.Float64).to_numpy()
+    text = column.cast(pl.String)
+    names = text.unique().drop_nulls()
+    codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(-1)
+    return np.asarray(_name_hashes(names.to_list())[codes.to_numpy()])
+
+
+def _name_hashes(names: Iterable[str]) -> Floats:
+    """With a blank at the end, for the code -1."""
+    return np.array([*(zlib.crc32(name.encode()) for name in names), np.nan])

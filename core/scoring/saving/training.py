@@ -1,0 +1,29 @@
+"""What a saved model keeps of the log that it learned from."""
+
+from dataclasses import dataclass
+
+from ..drift import Aspect, aspects_of
+from ..fitted_part import cases_to_fit_on
+from ..ranking import Ranking
+from .needs import Needs
+from .seen_cases import SeenCases
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    needs: Needs
+    cases: SeenCases
+    aspects: tuple[Aspect, ...]
+    had_starts: bool
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "Training":
+        is_fitted = cases_to_fit_on(ranking.log, ranking.fit_on)
+        log = ranking.log.keep_cases(is_fitted)
+        needs = Needs.of(ranking.model, log)
+        return cls(
+            needs,
+            SeenCases.of(log, ranking.scores[is_fitted], needs),
+            aspects_of(log, needs.roles, needs.columns),
+            had_starts=log.has_starts and "times" in needs.roles,
+        )
