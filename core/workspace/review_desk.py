@@ -1,6 +1,5 @@
 """Handing out cases, so that people who review at once get different ones."""
 
-import json
 import time
 from collections.abc import Callable, Collection
 
@@ -10,6 +9,7 @@ from .database import Database
 from .history import person
 from .review import Review
 from .store import StoredLog, Workspace
+from .verdicts import case_key
 
 CLAIM_SECONDS = 15 * 60
 _RENEW_AFTER_SECONDS = 60
@@ -31,7 +31,7 @@ class Desk:
         self, workspace: Workspace, stored: StoredLog, *, clock: Callable[[], float] = time.time
     ) -> None:
         self._database = Database(workspace.database_path(stored), _SCHEMA)
-        self._case_column = json.dumps(stored.log.roles.case)
+        self._case_column = case_key(stored)
         self._clock = clock
 
     def budget(self) -> int | None:

@@ -49,7 +49,7 @@ class Verdicts:
 
     def __init__(self, workspace: Workspace, stored: StoredLog) -> None:
         self._database = Database(workspace.database_path(stored), _SCHEMA)
-        self._case_column = json.dumps(stored.log.roles.case)
+        self._case_column = case_key(stored)
         self._log = stored.log
 
     @classmethod
@@ -57,10 +57,12 @@ class Verdicts:
         cls, workspace: Workspace, files: Iterable[File], log: EventLog, report: ImportReport
     ) -> "Verdicts":
         """For a log that was read outside the workspace. Its files are known by their content."""
-        hashes = sorted(Source.of(file).sha256() for file in files)
+        hashes = [Source.of(file).sha256() for file in files]
         for entry in workspace.entries():
-            if sorted(file.sha256 for file in entry.files) == hashes:
-                return cls(workspace, StoredLog(**vars(entry), log=log, report=report))
+            if sorted(file.sha256 for file in entry.files) == sorted(hashes):
+                as_given = sorted(entry.files, key=lambda file: hashes.index(file.sha256))
+                known = vars(replace(entry, files=tuple(as_given)))
+                return cls(workspace, StoredLog(**known, log=log, report=report))
         raise InputError(
             f"The workspace at {workspace.root} holds no log with this content, so no verdicts on "
             "it. Review it in the dashboard first, or set CASETRAIL_WORKSPACE to the right folder."
@@ -176,6 +178,15 @@ class Verdicts:
 
     def _row(self, entry: Entry) -> dict[str, object]:
         return {"case_column": self._case_column, **asdict(entry)}
+
+
+def case_key(stored: StoredLog) -> str:
+    """What makes a case id mean the same case in two logs of one source."""
+    if stored.log.roles.case:
+        return json.dumps(stored.log.roles.case)
+    # Row 7 of another sheet, or of the files in another order, is another case.
+    sheet = (stored.settings.sheet or "").strip().casefold()
+    return json.dumps({"sheet": sheet, "files": [file.sha256 for file in stored.files]})
 
 
 @lru_cache(maxsize=4)

@@ -29,6 +29,17 @@ def test_verdicts_follow_the_source_and_the_case_column(workspace, file, verdict
     assert Verdicts(workspace, by_order).standings() == {}
 
 
+def test_row_numbers_name_other_cases_when_the_files_are_in_another_order(workspace, file):
+    files, rows = (
+        [file("x,y\n1,2\n", "a.csv"), file("x,y\n3,4\n", "b.csv")],
+        {"rows_are_cases": True},
+    )
+    first, swapped = (workspace.add(each, ReadSettings(**rows)) for each in (files, files[::-1]))
+    Verdicts(workspace, first).record("1", YES, reviewer="A")
+    assert Verdicts(workspace, swapped).standings() == {}
+    assert list(Verdicts.of_files(workspace, files, first.log, first.report).standings()) == ["1"]
+
+
 def test_undo_adds_an_entry_and_brings_back_what_was_replaced(workspace, stored, verdicts):
     verdicts.record("1", YES, reviewer="A")
     second = verdicts.record("1", NO, reviewer=" a ")
