@@ -34,6 +34,9 @@ def doubts(
             rivals = [
                 h for h in candidates(role, headings) if h != chosen and sureness(role, h) == level
             ]
+            if role == "case" and chosen in headings:  # a column with more blanks is no rival
+                blanks = table.cells[chosen].null_count()
+                rivals = [name for name in rivals if table.cells[name].null_count() <= blanks]
             if rivals and level:
                 yield (
                     f"{quoted(chosen)} was taken as the {title}, but it could be "

@@ -21,7 +21,7 @@ Subject = Deviation | Route
 STATUSES: tuple[Status, ...] = ("open", "accepted", "follow up")
 LONGEST_NOTE = 2000
 
-_TABLE = """CREATE TABLE IF NOT EXISTS marks (
+TABLE = """CREATE TABLE IF NOT EXISTS marks (
     case_column TEXT NOT NULL, subject TEXT NOT NULL,
     status TEXT NOT NULL, note TEXT NOT NULL, marked_at TEXT NOT NULL,
     PRIMARY KEY (case_column, subject))"""
@@ -39,7 +39,7 @@ class Mark:
 
 class Marks:
     def __init__(self, workspace: Workspace, stored: StoredLog) -> None:
-        self._database = Database(workspace.database_path(stored), (_TABLE,))
+        self._database = Database(workspace.database_path(stored), (TABLE,))
         self._case_column = json.dumps(stored.log.roles.case)
 
     def all(self) -> dict[Subject, Mark]:

@@ -14,7 +14,7 @@ from .verdicts import case_key
 CLAIM_SECONDS = 15 * 60
 _RENEW_AFTER_SECONDS = 60
 
-_SCHEMA = (
+SCHEMA = (
     """CREATE TABLE IF NOT EXISTS review_claims (
     case_column TEXT NOT NULL, case_id TEXT NOT NULL, holder TEXT NOT NULL, since REAL NOT NULL,
     PRIMARY KEY (case_column, case_id))""",
@@ -30,7 +30,7 @@ class Desk:
     def __init__(
         self, workspace: Workspace, stored: StoredLog, *, clock: Callable[[], float] = time.time
     ) -> None:
-        self._database = Database(workspace.database_path(stored), _SCHEMA)
+        self._database = Database(workspace.database_path(stored), SCHEMA)
         self._case_column = case_key(stored)
         self._clock = clock
 

@@ -24,7 +24,7 @@ from .history import Entry, Outcome, Standings, Verdict, in_force, person, stand
 from .store import StoredLog, Workspace
 
 _FIELDS = [field.name for field in fields(Entry)]
-_SCHEMA = (
+SCHEMA = (
     """CREATE TABLE IF NOT EXISTS review_history (
     case_column TEXT NOT NULL, id TEXT NOT NULL, case_id TEXT NOT NULL, reviewer TEXT NOT NULL,
     at TEXT NOT NULL, verdict TEXT, outcome TEXT, undoes TEXT, note TEXT NOT NULL,
@@ -48,7 +48,7 @@ class Verdicts:
     """What reviewers have recorded about the cases of one stored log."""
 
     def __init__(self, workspace: Workspace, stored: StoredLog) -> None:
-        self._database = Database(workspace.database_path(stored), _SCHEMA)
+        self._database = Database(workspace.database_path(stored), SCHEMA)
         self._case_column = case_key(stored)
         self._log = stored.log
 

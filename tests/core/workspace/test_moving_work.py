@@ -1,11 +1,14 @@
 """Verdicts carried to a later extract, and workspaces exported and imported."""
 
+import re
 import zipfile
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 
 from core import InputError, Workspace, carry_verdicts, export_workspace, import_workspace
+from core.workspace import records
 from core.workspace.documents import save_document, saved_documents
 from core.workspace.marks import Marks
 from core.workspace.verdicts import Verdicts
@@ -93,3 +96,9 @@ def test_a_bad_file_imports_nothing(workspace, reviewed, tmp_path):
     with pytest.raises(InputError, match="not a whole"):
         import_workspace(other, BytesIO(exported(workspace).getvalue()[:-50]))
     assert list(other.root.iterdir()) == []
+
+
+def test_an_import_knows_every_table_that_is_stored():
+    sources = "".join(path.read_text() for path in Path(records.__file__).parents[1].rglob("*.py"))
+    tables = set(re.findall(r"CREATE TABLE IF NOT EXISTS (\w+)", sources))
+    assert tables == {*records.TABLES, *records.PASSING}
