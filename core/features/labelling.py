@@ -20,6 +20,8 @@ from ..reading.stack import read_files
 from ..reading.table import Table, as_text
 from .labels import label_column, labels_in_column, read_labels, refuse_conflicts
 
+_MOST_VALUES = 200
+
 
 @per_log
 def label_by_column(
@@ -32,6 +34,13 @@ def label_by_column(
     if column == log.roles.label and value is None and not blank_is_no:
         return log
     return _labelled(log, column, labels_in_column(log, column, value), blank_is_no)
+
+
+@per_log
+def columns_like_labels(log: EventLog) -> list[str]:
+    """The log's own label, then the other columns with few values."""
+    few = (column.name for column in log.attributes if column.n_unique() <= _MOST_VALUES)
+    return list(dict.fromkeys(filter(None, (log.roles.label, *few))))
 
 
 @dataclass(frozen=True, eq=False)

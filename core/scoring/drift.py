@@ -157,7 +157,7 @@ def _shares(values: pl.Series, names: pl.Series | None, edges: Floats | None) ->
         counts = np.bincount(places, minlength=len(edges) + 1)
     else:
         counts = np.array([len(known)])
-    return np.append(counts, values.null_count()) / len(values)
+    return np.asarray(np.append(counts, values.null_count()) / len(values))
 
 
 def _shift(log: EventLog, aspect: Aspect) -> Shift:

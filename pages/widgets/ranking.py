@@ -1,6 +1,7 @@
 """The ranking that the address names, the same on every page."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,6 +9,7 @@ from core.analysis import Analysis
 from core.errors import InputError
 from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
 from core.scoring.ranking import Ranking
+from core.workspace.models import Models, is_model_id
 from core.workspace.runs import store_run
 from core.workspace.store import Workspace
 from pages.widgets.filters.state import Opened
@@ -20,6 +22,22 @@ _FOLD = "method is unfolded"
 
 
 def current_analysis(opened: Opened) -> Analysis:
+    """With the saved model, where the address has a model's id in place of a method."""
+    analysis, model_id = fresh_analysis(opened), st.query_params.get("method", "")
+    if not is_model_id(model_id):
+        return analysis
+    try:
+        model = Models(Workspace.default()).open(model_id)
+        with progress_bar() as progress:
+            model.rank(opened.selection.scope, progress=progress)
+    except InputError as error:
+        use_method(DEFAULT_METHOD)
+        st.warning(plain(f"{error} For now, the default method ranks the cases."))
+        return analysis
+    return replace(analysis, method=model.card.method, seed=model.card.seed, fit_on=(), model=model)
+
+
+def fresh_analysis(opened: Opened) -> Analysis:
     """With the default method, where the address names none that suits this log."""
     stored, method = opened.stored, st.query_params.get("method", "")
     return Analysis(
@@ -44,23 +62,36 @@ def current_ranking(opened: Opened) -> Ranking:
 
 def choose_method(opened: Opened) -> None:
     """The method and the cases that it learns from, folded away; then what it learned from."""
-    method = st.session_state["ranking method"] = current_analysis(opened).method
-    with st.popover(
-        f"Method: {METHODS[method].title}", icon=":material/tune:", key=_FOLD, on_change="rerun"
-    ):
+    analysis = current_analysis(opened)
+    choices = {
+        name: f"{METHODS[name].finds} :gray[· {METHODS[name].title}]"
+        for name in methods_for(opened.stored.log)
+    } | {
+        entry.id: f"{METHODS[entry.card.method].finds} :gray[· saved: {plain(entry.card.name)}]"
+        for entry in Models(Workspace.default()).entries()
+        if entry.card
+    }
+    if analysis.model:
+        chosen, title = st.query_params["method"], f"Model: {plain(analysis.model.card.name)}"
+    else:
+        chosen, title = analysis.method, f"Method: {METHODS[analysis.method].title}"
+    st.session_state["ranking method"] = chosen
+    with st.popover(title, icon=":material/tune:", key=_FOLD, on_change="rerun"):
         st.radio(
             "Put first the cases that are",
-            methods_for(opened.stored.log),
-            format_func=lambda name: f"{METHODS[name].finds} :gray[· {METHODS[name].title}]",
+            list(choices),
+            format_func=choices.__getitem__,
             key="ranking method",
             on_change=lambda: use_method(st.session_state["ranking method"]),
         )
-        # Left open, the popover would cover the dialog.
-        choose_fit_on(opened, before_asking=lambda: st.session_state.update({_FOLD: False}))
+        if not analysis.model:
+            # Left open, the popover would cover the dialog.
+            choose_fit_on(opened, before_asking=lambda: st.session_state.update({_FOLD: False}))
         link_to("models", "See how far the methods agree")
-    for notice in current_ranking(opened).notices:
-        st.caption(plain(notice))
+    if notices := current_ranking(opened).notices:
+        st.caption("  \n".join(map(plain, notices)))
 
 
 def use_method(name: str) -> None:
+    """`name` is that of a method, or the id of a saved model."""
     set_address("method", None if name == DEFAULT_METHOD else name)

@@ -65,7 +65,6 @@ def class_named(name: str) -> type:
     return found
 
 
-@cache
 def name_of(kind: type) -> str:
     for name, home in _HOMES.items():
         if home.endswith(f":{kind.__name__}") and class_named(name) is kind:

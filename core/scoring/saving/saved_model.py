@@ -59,14 +59,14 @@ class SavedModel:
             method=ranking.method,
             seed=ranking.seed,
             n_cases=training.cases.table.height,
-            saved_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            saved_at=datetime.now(UTC).isoformat(),
             release=version("casetrail"),
             threshold=threshold if threshold is not None and np.isfinite(threshold) else None,
         )
         return cls(card, ranking.model, training)
 
     def __repr__(self) -> str:
-        return f"<SavedModel {self.card.name!r}: {self.card}>"
+        return f"<SavedModel {self.card!r}>"
 
     def rank(self, log: EventLog, *, progress: Progress = unwatched) -> Ranking:
         """Its `notices` tell of drift, and of cases that the model learned from."""
@@ -95,8 +95,8 @@ def _ranked(log: EventLog, saved: SavedModel, *, progress: Progress) -> Ranking:
         )
     if changed:
         remarks.append(
-            f"It learned from an earlier state of {counted(changed, 'case')} here, whose scores "
-            "may be flattered. Do not judge the model by them."
+            f"It seems to have learned from {counted(changed, 'case')} here in another state or "
+            "under another id. Their scores may be flattered: do not judge the model by them."
         )
     ranking = None
     if is_seen.all() and log.n_cases == card.n_cases and not METHODS[card.method].needs_label:

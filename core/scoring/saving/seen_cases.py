@@ -12,6 +12,7 @@ from ...log import EventLog
 from ..scorer import Scores
 from .needs import Needs
 
+_MOSTLY = 0.99
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -24,17 +25,23 @@ class SeenCases:
         return cls(_marks(log, needs).with_columns(score=scores))
 
     def scores_in(self, log: EventLog, needs: Needs) -> tuple[Floats, int]:
-        """Each unchanged case's score from the fitting, else NaN; and how many have changed."""
-        if not log.case_ids.is_in(self.table["case_id"].implode()).any():
-            return np.full(log.n_cases, np.nan), 0
+        """Each unchanged case's score from the fitting, else NaN; and how many more it has seen.
+
+        Those have changed since, or have another id.
+        """
         both = _marks(log, needs).join(
             self.table, on="case_id", how="left", suffix=" then", maintain_order="left"
         )
         same = pl.col("content") == pl.col("content then")
         scores = both.select(pl.when(same).then("score")).to_series().to_numpy()
         # Ids such as row numbers come back in every export, on other cases.
-        changed = both.filter(~same, pl.col("opening") == pl.col("opening then"))
-        return scores, changed.height
+        opens_alike = pl.col("opening").eq_missing(pl.col("opening then"))
+        changed = ~same & opens_alike & (bool(log.roles.case) or log.has_times)
+        # Where cases seldom match in every detail, one that does is the same case.
+        contents = self.table["content"]
+        are_distinct = contents.n_unique() >= _MOSTLY * len(contents)
+        renamed = pl.col("content").is_in(contents.implode()) & are_distinct
+        return scores, both.filter(np.isnan(scores), changed | renamed).height
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,14 +14,14 @@ from pages.widgets.fit_on import choose_fit_on
 from pages.widgets.models.agreement import show_favourites, show_hit_rates, show_pairs
 from pages.widgets.navigation import go_to
 from pages.widgets.progress import progress_bar
-from pages.widgets.ranking import current_analysis, use_method
+from pages.widgets.ranking import current_analysis, fresh_analysis, use_method
 from pages.widgets.text import plain
 
 _QUICK = (DEFAULT_METHOD, "isolation-forest", "ecod")
 
 
 def show_detectors(opened: Opened) -> None:
-    analysis = current_analysis(opened)
+    analysis = fresh_analysis(opened)
     st.write(
         "Each detector has its own idea of unusual. A case that several put near the top does "
         "not owe its place to one method. Casetrail reads each case step by step; the others "
@@ -73,7 +73,7 @@ def show_detectors(opened: Opened) -> None:
         show_favourites(agreement, key=key)
         if opened.log.roles.label:
             show_hit_rates(agreement)
-    _offer_for_ranking(agreement.methods, analysis.method)
+    _offer_for_ranking(agreement.methods, "" if current_analysis(opened).model else analysis.method)
 
 
 def _rankings(opened: Opened, analysis: Analysis, methods: list[str]) -> list[Ranking]:

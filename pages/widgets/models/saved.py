@@ -1,0 +1,114 @@
+"""Saved models: keeping one, bringing one in, and ranking this log with one."""
+
+import polars as pl
+import streamlit as st
+
+from core.errors import InputError
+from core.formatting import quoted
+from core.scoring.drift import LARGE, MODERATE, Drift
+from core.scoring.methods import DEFAULT_METHOD, METHODS
+from core.scoring.saving.model_file import CONFIDENTIAL, SUFFIX
+from core.workspace.models import ModelEntry, Models
+from core.workspace.store import Workspace
+from pages.widgets.download import download
+from pages.widgets.filters.state import Opened
+from pages.widgets.navigation import go_to
+from pages.widgets.ranking import current_analysis, current_ranking, use_method
+from pages.widgets.text import plain
+
+
+def show_saved(opened: Opened) -> None:
+    models = Models(Workspace.default())
+    st.write("A saved model ranks later logs by what it learned from an earlier one.")
+    with st.container(horizontal=True):
+        _offer_to_save(opened, models)
+        _offer_to_upload(models)
+    entries = models.entries()
+    if not entries:
+        st.info("No model is saved yet. Save the present ranking's, or train one from labels.")
+        return
+    for entry in entries:
+        with st.container(border=True):
+            _show_entry(opened, models, entry)
+    st.caption(f"{CONFIDENTIAL} Deleting that log does not delete the model.")
+
+
+def _offer_to_save(opened: Opened, models: Models) -> None:
+    analysis = current_analysis(opened)
+    if analysis.model:
+        return
+    title = METHODS[analysis.method].title
+    with st.popover(f"Save the ranking's model ({title})", icon=":material/save:"):
+        name = st.text_input("Name", f"{title} on {opened.stored.name}"[:100], max_chars=100)
+        if st.button("Save", type="primary", key="save ranking model"):
+            with st.spinner("Saving"):
+                models.save(current_ranking(opened), name=name)
+
+
+def _offer_to_upload(models: Models) -> None:
+    # A new key empties the uploader, or a deleted model would come back from it.
+    uploads = st.session_state.get("model uploads", 0)
+    with st.popover("Upload a model", icon=":material/upload:"):
+        if file := st.file_uploader(f"A {SUFFIX} file", key=f"model upload {uploads}"):
+            try:
+                models.add(file.getvalue())
+            except InputError as error:
+                st.error(plain(str(error)))
+                return
+            st.session_state["model uploads"] = uploads + 1
+            st.rerun()
+
+
+def _show_entry(opened: Opened, models: Models, entry: ModelEntry) -> None:
+    card, in_use = entry.card, st.query_params.get("method") == entry.id
+    about, actions = st.columns(2, vertical_alignment="center")
+    name = card.name if card else "A model that cannot be read"
+    about.markdown(f"**{plain(name)}**  \n:gray[{plain(str(card or entry.problem))}]")
+    with actions.container(horizontal=True, horizontal_alignment="right"):
+        label = "In use" if in_use else "Rank this log with it"
+        wanted = st.button(label, key=f"use {entry.id}", disabled=in_use or not card)
+        download("Download", models.path(entry.id).read_bytes, f"model{SUFFIX}", inputs=entry.id)
+        with st.popover("Delete", icon=":material/delete:", key=f"ask to delete {entry.id}"):
+            st.write(plain(f"Delete {quoted(name)} for everyone who uses this workspace?"))
+            if st.button("Delete for good", key=f"delete {entry.id}"):
+                models.delete(entry.id)
+                if in_use:
+                    use_method(DEFAULT_METHOD)
+                st.rerun()
+    if not card:
+        return
+    fold = st.expander(
+        "How this log differs from the one it learned from",
+        expanded=in_use,
+        key=f"drift {entry.id}",
+        on_change="rerun",
+    )
+    if not (fold.open or wanted):
+        return
+    try:
+        drift = models.open(entry.id).drift(opened.selection.scope)
+    except InputError as error:
+        st.warning(plain(str(error)))
+        return
+    if wanted:
+        use_method(entry.id)
+        go_to("ranking")
+    with fold:
+        _show_drift(drift)
+
+
+def _show_drift(drift: Drift) -> None:
+    (st.warning if drift.moved else st.write)("  \n".join(map(plain, drift.notices)))
+    table = {
+        "What": [shift.title for shift in drift.shifts],
+        "Drift": [shift.size.capitalize() for shift in drift.shifts],
+        "Index": [shift.index for shift in drift.shifts],
+        "Largest change": [shift.largest_change for shift in drift.shifts],
+        "New values": [len(shift.unseen) for shift in drift.shifts],
+    }
+    index = st.column_config.NumberColumn(
+        format="%.2f",
+        help="The population stability index, less what chance would give. From "
+        f"{MODERATE} it is moderate, and from {LARGE} large.",
+    )
+    st.dataframe(pl.DataFrame(table), column_config={"Index": index}, hide_index=True)
