@@ -31,6 +31,8 @@ _HOMES = {
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
     "scoring.agreement": ("compare_rankings", "Agreement"),
+    "scoring.classifiers.early_warning": ("early_warning", "EarlyWarning"),
+    "scoring.classifiers.training": ("train_classifier", "Training"),
     "scoring.planting.results": ("Planting",),
     "scoring.planting.trial": ("plant_schemes",),
     "scoring.ranking": ("rank_cases", "Ranking"),

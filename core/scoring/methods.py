@@ -76,12 +76,20 @@ METHODS = {
         "first. It does best when fitted on cases known to be good. Labels play no part.",
         home=".detectors.distances.one_class_svm:fit_ocsvm",
     ),
+    "classifier": Method(
+        title="Trained classifier",
+        finds="Most likely a finding",
+        about="Cases most likely to be findings come first. The score is that probability, "
+        "learned from the labelled cases by a model that never saw this case's label.",
+        home=".classifiers.scorers:fit_classifier",
+        needs_label=True,
+    ),
     "random-forest": Method(
         title="Random forest",
         finds="Most like known findings",
-        about="Cases most like the labelled findings come first. The score is the share of "
-        "findings among similar cases, judged by trees that never saw this case's label.",
-        home=".classifiers.random_forest:fit_random_forest",
+        about="Cases most like the labelled findings come first. The score is the probability "
+        "of a finding, judged by trees that never saw this case's label.",
+        home=".classifiers.scorers:fit_random_forest",
         needs_label=True,
     ),
 }

@@ -1,0 +1,123 @@
+"""One fit: features, scaling and learners, all learned from the same training cases alone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Mask
+from ...errors import InputError
+from ...features.encoding import Encoding
+from ...features.timing import CaseMeasures
+from .describer import Describer, matrix_of
+from .inputs import Inputs, Learner, Scaler
+from .recipes import DEFAULT_RECIPE, members_of
+from .trees import Boosted, Forest
+from .weighted_sums import Network, logistic_regression, naive_bayes, support_vector_machine
+
+MOST_OF_A_CLASS = 20_000  # cases that one fit learns from
+
+_CASES_AT_ONCE = 10_000
+_LEARNERS: dict[str, Callable[[Inputs, Floats, Floats, int], Learner]] = {
+    "xgboost": Boosted.learn,
+    "random-forest": Forest.learn,
+    "logistic-regression": logistic_regression,
+    "svm": support_vector_machine,
+    "naive-bayes": naive_bayes,
+    "neural-network": Network.learn,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    models: tuple[str, ...]
+    recipe: str = DEFAULT_RECIPE
+    equal_classes: bool = False  # learn from equal numbers of each class
+    most_features: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    describer: Describer
+    scaler: Scaler
+    learners: dict[str, Learner]
+
+    @classmethod
+    def learn(cls, measures: CaseMeasures, labels: Floats, cases: Ints, plan: Plan) -> "Panel":
+        """Nothing is read from any case of the log but `cases`, which all have a label."""
+        log, random = measures.log, np.random.default_rng(plan.seed)
+        classes = [cases[labels[cases] == label] for label in (0, 1)]
+        most = min(MOST_OF_A_CLASS, *map(len, classes)) if plan.equal_classes else MOST_OF_A_CLASS
+        sample = np.sort(np.concatenate([random.permutation(each)[:most] for each in classes]))
+        sampled = log.keep_cases(marked(sample, log.n_cases))
+        if plan.recipe == DEFAULT_RECIPE:
+            known = (
+                sampled if len(sample) == len(cases) else log.keep_cases(marked(cases, log.n_cases))
+            )
+            describer = Describer.of_default(sampled, known)
+        else:
+            describer = Describer.of_paper(sampled, seed=plan.seed)
+        matrix = matrix_of(describer.encode(measures), sample).reshape(len(sample), -1)
+        answers, seed = labels[sample], int(random.integers(2**31))
+        weights = np.ones(len(sample))
+        kept = _varying(matrix)
+        if plan.most_features and kept.sum() > plan.most_features:
+            kept[kept] = _strongest(matrix[:, kept], answers, weights, seed, plan.most_features)
+        inputs = _inputs(matrix[:, kept])
+        names = dict.fromkeys(member for model in plan.models for member in members_of(model))
+        learners = {name: _LEARNERS[name](inputs, answers, weights, seed) for name in names}
+        return cls(describer.only(kept), inputs.scaler, learners)
+
+    def only(self, model: str) -> "Panel":
+        return replace(self, learners={name: self.learners[name] for name in members_of(model)})
+
+    def margins(self, encoding: Encoding, cases: Ints) -> dict[str, Floats]:
+        parts: dict[str, list[Floats]] = {name: [np.empty(0)] for name in self.learners}
+        for inputs in self._batches(encoding, cases):
+            for name, learner in self.learners.items():
+                parts[name].append(learner.margins(inputs))
+        return {name: np.concatenate(found) for name, found in parts.items()}
+
+    def contributions(self, encoding: Encoding, cases: Ints) -> Floats:
+        """Cases by features, averaged over the learners."""
+        inputs = Inputs(matrix_of(encoding, cases), self.scaler)
+        total = sum(learner.contributions(inputs) for learner in self.learners.values())
+        return np.asarray(total / len(self.learners))
+
+    def _batches(self, encoding: Encoding, cases: Ints) -> Iterator[Inputs]:
+        for start in range(0, len(cases), _CASES_AT_ONCE):
+            yield Inputs(matrix_of(encoding, cases[start : start + _CASES_AT_ONCE]), self.scaler)
+
+
+def margin_of(model: str, margins: dict[str, Floats]) -> Floats:
+    return np.asarray(np.mean([margins[name] for name in members_of(model)], axis=0))
+
+
+def marked(cases: Ints, n_cases: int) -> Mask:
+    return np.bincount(cases, minlength=n_cases) > 0
+
+
+class NothingToLearnError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Apart from their labels and the columns left out, all cases are alike, so there is "
+            "nothing to learn from. Load a log with more columns, or label more cases."
+        )
+
+
+def _inputs(matrix: Floats) -> Inputs:
+    return Inputs(np.ascontiguousarray(matrix), Scaler.learn(matrix))
+
+
+def _varying(matrix: Floats) -> Mask:
+    varies = np.asarray(np.fmin.reduce(matrix) < np.fmax.reduce(matrix))
+    if not varies.any():
+        raise NothingToLearnError
+    return varies
+
+
+def _strongest(matrix: Floats, labels: Floats, weights: Floats, seed: int, most: int) -> Mask:
+    inputs = _inputs(matrix)
+    strength = np.abs(Boosted.learn(inputs, labels, weights, seed).contributions(inputs)).mean(0)
+    return marked(np.argsort(-strength, kind="stable")[:most], len(strength))
