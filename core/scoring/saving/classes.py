@@ -10,7 +10,7 @@ from importlib import import_module
 _DEFAULT = "..detectors.default"
 _DISTANCES = "..detectors.distances"
 _HOMES = {
-    "training": ".training:Training",
+    "training": ".training:TrainingLog",
     "training needs": ".needs:Needs",
     "training cases": ".seen_cases:SeenCases",
     "training aspect": "..drift:Aspect",
@@ -51,8 +51,19 @@ _HOMES = {
     "distance density": f"{_DISTANCES}.neighbours:LocalDensity",
     "distance neighbours": f"{_DISTANCES}.neighbours:Neighbours",
     "distance scaling": f"{_DISTANCES}.scaling:Scaling",
-    "random forest": "..classifiers.random_forest:RandomForest",
-    "random forest fold": "..classifiers.random_forest:_Forest",
+    "derived feature": "...features.derived:Derived",
+    "embedding": "...features.embedding:Embedding",
+    "first uses": "...features.reuse:FirstUses",
+    "classifier": "..classifiers.classifier:Classifier",
+    "classifier boosted trees": "..classifiers.trees:Boosted",
+    "classifier calibration": "..classifiers.calibration:Calibration",
+    "classifier describer": "..classifiers.describer:Describer",
+    "classifier forest": "..classifiers.trees:Forest",
+    "classifier linear": "..classifiers.weighted_sums:Linear",
+    "classifier network": "..classifiers.weighted_sums:Network",
+    "classifier panel": "..classifiers.panel:Panel",
+    "classifier scaler": "..classifiers.inputs:Scaler",
+    "early warning": "..classifiers.early_warning:EarlyModel",
 }
 STORED_NAMES = tuple(_HOMES)
 

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ..ranking import Ranking
 from .codec import decode, encode
 from .saved_model import ModelCard, SavedModel
-from .training import Training
+from .training import TrainingLog
 
 FORMAT_VERSION = 1
 SUFFIX = ".ctmodel"
@@ -59,7 +59,7 @@ def load_model(file: File) -> SavedModel:
             return content
 
         model, training = decode(json.loads(archive.read(_BODY)), read)
-        if not isinstance(training, Training) or not callable(model.score):
+        if not isinstance(training, TrainingLog) or not callable(model.score):
             raise TypeError("not a model")
         return SavedModel(card, model, training)
 

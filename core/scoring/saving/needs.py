@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 
 from ...errors import InputError
+from ...features.derived import measure_of
 from ...features.feature import Feature
 from ...formatting import listed, quoted
 from ...log import EventLog
@@ -13,7 +14,10 @@ from ..scorer import Model
 
 _OPTIONS = {"times": "--timestamp", "performers": "--resource", "amounts": "--amount"}
 _READ_BY = {
-    "times": ("duration", "wait", "night", "weekend", "night_by_people", "weekend_by_people"),
+    "times": (
+        *("duration", "wait", "night", "weekend", "night_by_people", "weekend_by_people"),
+        *("waits", "elapsed", "reached", "wait_before", "wait_after", "hour", "weekday", "reused"),
+    ),
     "performers": ("people", "performer", "other_performers"),
     "amounts": ("amount", "no_amount"),
 }
@@ -28,7 +32,7 @@ class Needs:
     def of(cls, model: Model, log: EventLog) -> "Needs":
         """`log` is the one that it was fitted on."""
         parts = list(_parts(model))
-        kinds = {part.kind for part in parts if isinstance(part, Feature)}
+        kinds = {measure_of(part) for part in parts if isinstance(part, Feature)}
         reads_all = isinstance(model, DefaultModel)
         roles = (r for r in _present(log) if reads_all or kinds.intersection(_READ_BY[r]))
         named = {

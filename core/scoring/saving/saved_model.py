@@ -16,7 +16,7 @@ from ..methods import METHODS, method_named
 from ..ranking import Ranking, rank_cases
 from ..scorer import Model
 from .seen_cases import RememberedScores
-from .training import Training
+from .training import TrainingLog
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,7 @@ class ModelCard:
 class SavedModel:
     card: ModelCard
     model: Model
-    training: Training
+    training: TrainingLog
 
     @classmethod
     def of(
@@ -53,7 +53,7 @@ class SavedModel:
                 "This ranking comes from a model that learned from another log. Save that log's "
                 "ranking, or rank this log afresh."
             )
-        training = Training.of(ranking)
+        training = TrainingLog.of(ranking)
         card = ModelCard(
             name=name.strip() or method_named(ranking.method).title,
             method=ranking.method,
@@ -95,8 +95,8 @@ def _ranked(log: EventLog, saved: SavedModel, *, progress: Progress) -> Ranking:
         )
     if changed:
         remarks.append(
-            f"It seems to have learned from {counted(changed, 'case')} here in another state or "
-            "under another id. Their scores may be flattered: do not judge the model by them."
+            f"It seems to have learned from {counted(changed, 'case')} here for which it has no "
+            "score from the training. Theirs may be flattered: do not judge the model by them."
         )
     ranking = None
     if is_seen.all() and log.n_cases == card.n_cases and not METHODS[card.method].needs_label:
@@ -106,7 +106,7 @@ def _ranked(log: EventLog, saved: SavedModel, *, progress: Progress) -> Ranking:
         progress(0.3, "Scoring each case")
         scores = saved.model.score(log)
         if is_seen.any():
-            scores = RememberedScores(scores, np.where(is_seen, remembered, scores.values))
+            scores = RememberedScores.of(scores, remembered)
             remarks.append("Their reasons come from the finished model, which has seen them.")
         ranking = Ranking(log, card.method, saved.model, scores, seed=card.seed)
     if card.threshold is not None:

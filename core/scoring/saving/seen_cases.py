@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -27,7 +27,7 @@ class SeenCases:
     def scores_in(self, log: EventLog, needs: Needs) -> tuple[Floats, int]:
         """Each unchanged case's score from the fitting, else NaN; and how many more it has seen.
 
-        Those have changed since, or have another id.
+        Those have changed since, have another id, or got no such score.
         """
         both = _marks(log, needs).join(
             self.table, on="case_id", how="left", suffix=" then", maintain_order="left"
@@ -41,7 +41,7 @@ class SeenCases:
         contents = self.table["content"]
         are_distinct = contents.n_unique() >= _MOSTLY * len(contents)
         renamed = pl.col("content").is_in(contents.implode()) & are_distinct
-        return scores, both.filter(np.isnan(scores), changed | renamed).height
+        return scores, both.filter(np.isnan(scores), same | changed | renamed).height
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,14 @@ class RememberedScores:
 
     fresh: Scores
     values: Floats
+
+    @classmethod
+    def of(cls, fresh: Scores, remembered: Floats) -> "RememberedScores":
+        values = np.where(np.isnan(remembered), fresh.values, remembered)
+        # A classifier's reasons say whether the score is high, so they must see the same one.
+        if is_dataclass(fresh) and "values" in {field.name for field in fields(fresh)}:
+            fresh = replace(fresh, values=values)
+        return cls(fresh, values)
 
     def members(self, cases: Ints) -> Floats:
         return self.values[cases, None]  # the model's own members have seen these cases

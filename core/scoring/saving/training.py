@@ -2,28 +2,34 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..drift import Aspect, aspects_of
 from ..fitted_part import cases_to_fit_on
 from ..ranking import Ranking
+from .classes import name_of
 from .needs import Needs
 from .seen_cases import SeenCases
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class TrainingLog:
     needs: Needs
     cases: SeenCases
     aspects: tuple[Aspect, ...]
     had_starts: bool
 
     @classmethod
-    def of(cls, ranking: Ranking) -> "Training":
+    def of(cls, ranking: Ranking) -> "TrainingLog":
         is_fitted = cases_to_fit_on(ranking.log, ranking.fit_on)
         log = ranking.log.keep_cases(is_fitted)
         needs = Needs.of(ranking.model, log)
+        scores = ranking.scores[is_fitted]
+        if name_of(type(ranking.model)) == "early warning":  # it has no held-out scores
+            scores = np.full(log.n_cases, np.nan)
         return cls(
             needs,
-            SeenCases.of(log, ranking.scores[is_fitted], needs),
+            SeenCases.of(log, scores, needs),
             aspects_of(log, needs.roles, needs.columns),
             had_starts=log.has_starts and "times" in needs.roles,
         )

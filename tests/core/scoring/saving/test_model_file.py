@@ -9,6 +9,8 @@ import pytest
 
 from core import HasActivity, load_model, rank_cases, save_model
 from core.errors import InputError
+from core.scoring.classifiers.early_warning import early_warning
+from core.scoring.classifiers.training import train_classifier
 from core.scoring.methods import METHODS
 from core.scoring.saving import model_file
 from core.scoring.saving.classes import STORED_NAMES, class_named, name_of
@@ -48,6 +50,31 @@ def test_every_method_scores_the_same_after_loading(method):
     assert loaded(method).rank(payments()).scores.tolist() == fitted.scores.tolist()
 
 
+@pytest.mark.parametrize(
+    "settings", [{"models": "neural-network"}, {"models": "xgboost", "recipe": "paper"}]
+)
+def test_trained_classifiers_score_the_same_after_loading(settings):
+    fitted, file, later = (
+        train_classifier(LOG, **settings).default.ranking,
+        BytesIO(),
+        payments(LATER_ROWS),
+    )
+    save_model(fitted, file, threshold=0)
+    ranking = load_model(file).rank(later)
+    assert ranking.table().equals(fitted.apply_to(later).table())
+    assert ranking.notices[-1].endswith("least cost, 0: 30 cases.")
+    with pytest.raises(InputError, match="relies on times"):
+        load_model(file).rank(payments(LATER_ROWS, without=["time", "start"]))
+
+
+def test_an_early_warning_admits_that_it_flatters_its_own_cases():
+    fitted, file = early_warning(LOG, steps=[2]).apply_to(LOG), BytesIO()
+    save_model(fitted, file)
+    ranking = load_model(file).rank(LOG)
+    assert ranking.scores.tolist() == fitted.scores.tolist()
+    assert "80 cases here" in ranking.notices[-1]
+
+
 def test_its_own_log_gets_the_same_reasons_and_is_told_so():
     ranking = loaded().rank(payments())
     assert ranking.table().equals(rank_cases(LOG).table())
@@ -60,7 +87,7 @@ def test_known_cases_in_a_longer_log_are_not_flattered():
     ranking = loaded("random-forest").rank(payments(rows + LATER_ROWS))
     assert ranking.scores[:79].tolist() == fitted.scores[:79].tolist()
     assert ranking.scores[:79].tolist() != fitted.apply_to(LOG).scores[:79].tolist()
-    assert any("1 case here in another state" in text for text in ranking.notices)
+    assert any("1 case here" in text for text in ranking.notices)
 
 
 def test_ids_that_come_back_on_other_cases_are_new_cases():
