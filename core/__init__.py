@@ -33,6 +33,7 @@ _HOMES = {
     "scoring.agreement": ("compare_rankings", "Agreement"),
     "scoring.classifiers.early_warning": ("early_warning", "EarlyWarning"),
     "scoring.classifiers.training": ("train_classifier", "Training"),
+    "scoring.cost": ("cheapest_model", "Costs"),
     "scoring.planting.results": ("Planting",),
     "scoring.planting.trial": ("plant_schemes",),
     "scoring.ranking": ("rank_cases", "Ranking"),

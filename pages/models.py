@@ -1,22 +1,31 @@
-"""Models: second opinions on the ranking, and what it would catch."""
+"""Models: second opinions on the ranking, what it would catch, and models that learn and last."""
 
 import pandas  # noqa: F401  Plotly fails if it finds pandas half imported by an earlier run.
 import streamlit as st
 
 from pages.widgets.filters.bar import require_view
 from pages.widgets.filters.state import Opened
+from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.models.detectors import show_detectors
+from pages.widgets.models.saved import show_saved
 
 
 def show() -> None:
     st.title("Models", anchor=False)
     opened = require_view()
-    shows = {"Detectors": show_detectors, "What would it catch?": _show_planting}
-    tabs = st.tabs(list(shows), on_change="rerun", key="models tab")
-    for tab, show_tab in zip(tabs, shows.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_tab(opened)
+    tabs = {
+        "Detectors": show_detectors,
+        "What would it catch?": _show_planting,
+        "Learn from labels": _show_training,
+        "Saved models": show_saved,
+    }
+    show_open_tab(tabs, opened, key="models tab")
+
+
+def _show_training(opened: Opened) -> None:
+    from pages.widgets.models.training import show_training  # scikit-learn is slow to load
+
+    show_training(opened)
 
 
 def _show_planting(opened: Opened) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from ..arrays import Floats, Ints, Mask
 from ..errors import InputError
 from ..formatting import counted, listed, money
 from ..log import EventLog
+
+if TYPE_CHECKING:
+    from .classifiers.training import Training
 
 _FOLDS = 5
 
@@ -66,7 +70,7 @@ class CostCurve:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LeastCost:
-    """The figures are those of cases that had no say in the choice."""
+    """The figures are those of cases that the choice was not made on."""
 
     model: str
     threshold: float  # flag a case that scores at least this; infinity flags none
@@ -92,7 +96,7 @@ class LeastCost:
             for value in (self.cost, self.cost_of_flagging_none, self.cost_of_flagging_all)
         )
         return (
-            f"Flag {flag}. On {counted(self.n_cases, 'case')} that had no say in the choice, it "
+            f"Flag {flag}. On {counted(self.n_cases, 'case')} that it was not chosen on, it "
             f"costs {cost}: {counted(self.false_alarms, 'false alarm')} and "
             f"{counted(self.misses, 'miss', 'misses')}. Flagging none costs {none}, all {every}."
         )
@@ -101,6 +105,26 @@ class LeastCost:
         """For JSON. The threshold is null where flagging nothing is cheapest."""
         figures = {name: value for name, value in vars(self).items() if not name.endswith("_on")}
         return figures | {"threshold": None if math.isinf(self.threshold) else self.threshold}
+
+
+def cheapest_model(training: "Training", costs: Costs) -> LeastCost:
+    """Chosen on the cases before the latest period, and costed on that period if there is one."""
+    if training.balance:
+        raise InputError(
+            "Costs depend on the real share of findings. Train again without equal numbers of "
+            "each class."
+        )
+    labels, trials, period = training.labels, training.trials, training.period
+    cases = period.earlier if period else np.flatnonzero(~np.isnan(labels))
+    held_out = {name: trial.scores.values[cases] for name, trial in trials.items()}
+    tests = {name: t.later_period.probabilities for name, t in trials.items() if t.later_period}
+    return least_cost(
+        training.log,
+        costs,
+        choose_on=Trial(cases, labels[cases], held_out),
+        test_on=Trial(period.later, labels[period.later], tests) if period else None,
+        seed=training.seed,
+    )
 
 
 def least_cost(

@@ -1,5 +1,7 @@
 """Saved models: keeping one, bringing one in, and ranking this log with one."""
 
+from collections.abc import Callable
+
 import polars as pl
 import streamlit as st
 
@@ -7,6 +9,7 @@ from core.errors import InputError
 from core.formatting import quoted
 from core.scoring.drift import LARGE, MODERATE, Drift
 from core.scoring.methods import DEFAULT_METHOD, METHODS
+from core.scoring.ranking import Ranking
 from core.scoring.saving.model_file import CONFIDENTIAL, SUFFIX
 from core.workspace.models import ModelEntry, Models
 from core.workspace.store import Workspace
@@ -18,10 +21,18 @@ from pages.widgets.text import plain
 
 
 def show_saved(opened: Opened) -> None:
-    models = Models(Workspace.default())
+    models, analysis = Models(Workspace.default()), current_analysis(opened)
     st.write("A saved model ranks later logs by what it learned from an earlier one.")
     with st.container(horizontal=True):
-        _offer_to_save(opened, models)
+        if not analysis.model:
+            title = METHODS[analysis.method].title
+            save_and_apply(
+                lambda: current_ranking(opened),
+                f"{title} on {opened.stored.name}",
+                key="ranking",
+                label=f"Save the ranking's model ({title})",
+                can_apply=False,
+            )
         _offer_to_upload(models)
     entries = models.entries()
     if not entries:
@@ -33,16 +44,34 @@ def show_saved(opened: Opened) -> None:
     st.caption(f"{CONFIDENTIAL} Deleting that log does not delete the model.")
 
 
-def _offer_to_save(opened: Opened, models: Models) -> None:
-    analysis = current_analysis(opened)
-    if analysis.model:
-        return
-    title = METHODS[analysis.method].title
-    with st.popover(f"Save the ranking's model ({title})", icon=":material/save:"):
-        name = st.text_input("Name", f"{title} on {opened.stored.name}"[:100], max_chars=100)
-        if st.button("Save", type="primary", key="save ranking model"):
+def save_and_apply(
+    rank: Callable[[], Ranking],
+    name: str,
+    *,
+    key: str,
+    label: str = "Save this model",
+    threshold: float | None = None,
+    can_apply: bool = True,
+) -> None:
+    """Asks for a name. `rank` gives the ranking whose model is saved."""
+    with st.popover(label, icon=":material/save:"):
+        chosen = st.text_input(
+            "Name", name[:100], max_chars=100, key=f"name {key} {name}", width=420
+        )
+        with st.container(horizontal=True):
+            apply = can_apply and st.button(
+                "Save, and rank this log with it", type="primary", key=f"apply {key}"
+            )
+            save = st.button("Save", key=f"save {key}")
+        if save or apply:
             with st.spinner("Saving"):
-                models.save(current_ranking(opened), name=name)
+                model_id = Models(Workspace.default()).save(
+                    rank(), name=chosen, threshold=threshold
+                )
+            if apply:
+                use_method(model_id)
+                go_to("ranking")
+            st.success("It is in the tab “Saved models”.")
 
 
 def _offer_to_upload(models: Models) -> None:

@@ -11,7 +11,7 @@ from core import HasActivity, load_model, rank_cases, save_model
 from core.errors import InputError
 from core.scoring.classifiers.early_warning import early_warning
 from core.scoring.classifiers.training import train_classifier
-from core.scoring.methods import METHODS
+from core.scoring.methods import DETECTORS
 from core.scoring.saving import model_file
 from core.scoring.saving.classes import STORED_NAMES, class_named, name_of
 from core.scoring.saving.estimators import estimator_bytes, read_estimator
@@ -41,7 +41,7 @@ def edited(member, change):
     return file
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*DETECTORS, "classifier"])
 def test_every_method_scores_the_same_after_loading(method):
     fitted = rank_cases(LOG, method=method)
     new = {"activity": "Refund", "resource": "Zoë", "channel": "fax"}
@@ -82,9 +82,9 @@ def test_its_own_log_gets_the_same_reasons_and_is_told_so():
 
 
 def test_known_cases_in_a_longer_log_are_not_flattered():
-    rows, fitted = list(payment_rows()), rank_cases(LOG, method="random-forest")
+    rows, fitted = list(payment_rows()), rank_cases(LOG, method="classifier")
     rows[-1]["amount"] = 1e6
-    ranking = loaded("random-forest").rank(payments(rows + LATER_ROWS))
+    ranking = loaded("classifier").rank(payments(rows + LATER_ROWS))
     assert ranking.scores[:79].tolist() == fitted.scores[:79].tolist()
     assert ranking.scores[:79].tolist() != fitted.apply_to(LOG).scores[:79].tolist()
     assert any("1 case here" in text for text in ranking.notices)
