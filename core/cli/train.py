@@ -1,9 +1,11 @@
 """`casetrail train`"""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from ..errors import InputError
 from ..formatting import listed, percent, quoted
 from ..log import EventLog
 from ..scoring.classifiers.early_warning import early_warning
@@ -11,9 +13,11 @@ from ..scoring.classifiers.evaluation import DEFAULT_CAPACITY, METRIC_TITLES, Ev
 from ..scoring.classifiers.leaks import CAN_BE_PUT_BACK
 from ..scoring.classifiers.recipes import DEFAULT_RECIPE, MODEL_TITLES, RECIPES, recipe_named
 from ..scoring.classifiers.training import Training, Trial, train_classifier
+from ..scoring.cost import Costs, cheapest_model
 from ..scoring.ranking import DEFAULT_SEED
+from ..scoring.saving.model_file import CONFIDENTIAL, save_model
 from .options import reads_log, terminal_progress
-from .output import notice, say, say_json
+from .output import notice, output_file, say, say_json
 
 _FEATURES_LISTED = 10
 
@@ -26,6 +30,9 @@ def _known_recipe(name: str) -> str:
 @reads_log
 def command(
     log: EventLog,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Save the model, for `score --model`.")
+    ] = None,
     recipe: Annotated[
         str, Option(callback=_known_recipe, help=f"{listed(RECIPES, 'or')}.")
     ] = DEFAULT_RECIPE,
@@ -48,6 +55,14 @@ def command(
     capacity: Annotated[
         int, Option(min=1, metavar="N", help="How many cases you can review.")
     ] = DEFAULT_CAPACITY,
+    false_alarm_cost: Annotated[
+        float, Option(metavar="SUM", help="With a cost of a miss, picks model and threshold.")
+    ] = 0,
+    miss_cost: Annotated[float, Option(metavar="SUM", help="The cost of a missed finding.")] = 0,
+    false_alarm_share: Annotated[
+        float, Option(metavar="SHARE", help="A share of the case's amount, added to that cost.")
+    ] = 0,
+    miss_share: Annotated[float, Option(metavar="SHARE", help="The same for a miss.")] = 0,
     early: Annotated[
         bool, Option("--early-warning", help="Also test on the first steps of each case.")
     ] = False,
@@ -55,6 +70,15 @@ def command(
     as_json: Annotated[bool, Option("--json", help="Write JSON.")] = False,
 ) -> None:
     """Learn from the labels, and test each model on the latest period and in shuffled folds."""
+    if str(output) == "-":
+        raise InputError("A model cannot be printed. Give -o the name of a file.")
+    prices = {
+        "false_alarm": false_alarm_cost,
+        "miss": miss_cost,
+        "false_alarm_share": false_alarm_share,
+        "miss_share": miss_share,
+    }
+    costs = Costs(**prices) if any(prices.values()) else None
     shared: dict[str, Any] = {
         "put_back": put_back or (),
         "without_activities": without_activity or (),
@@ -71,13 +95,22 @@ def command(
             **shared,
         )
         warning = early_warning(log, progress=progress, **shared).table() if early else None
-    trial = training.default
+    cheapest = cheapest_model(training, costs) if costs else None
+    trial = training.trial(cheapest.model if cheapest else None)
     _notices(training)
+    if output:
+        with output_file(output) as file:
+            threshold = cheapest.threshold if cheapest else None
+            save_model(trial.ranking, file, name=output.stem, threshold=threshold)
+        notice(f"Saved {trial.title} as {output}. {CONFIDENTIAL}")
     if as_json:
         stages = {} if warning is None else {"early_warning": warning.to_dict("records")}
-        say_json(_as_dict(training, trial, capacity) | stages)
+        cost = {"least_cost": cheapest.to_dict()} if cheapest else {}
+        say_json(_as_dict(training, trial, capacity) | cost | stages)
         return
     _say_tests(training, trial, capacity)
+    if cheapest:
+        say(f"\nLeast cost: {trial.title}. {cheapest}")
     if warning is not None:
         say(f"\nEarly warning\n{warning.to_string(index=False, float_format='{:.2f}'.format)}")
 
@@ -121,7 +154,7 @@ def _say_tests(training: Training, trial: Trial, capacity: int) -> None:
             for each in training.trials.values():
                 say(f"{each.title:24}{_cells(getattr(each, test))}")
             say(f"{trial.title}: {_at_capacity(found, capacity)}\n")
-    say(f"What the scores of {trial.title} rest on")
+    say(f"{trial.title}: what its scores rest on")
     for feature, _, share in trial.importances.features.head(_FEATURES_LISTED).iter_rows():
         say(f"{percent(share):>6}  {feature}")
 

@@ -83,4 +83,4 @@ def _modes(values: Floats, group: Ints) -> Floats:
     lengths, owner = np.diff(runs, append=len(values)), group[runs]
     longest = np.maximum.reduceat(lengths, np.flatnonzero(run_starts(owner)))
     winners = runs[lengths == longest[owner]]
-    return values[winners[run_starts(group[winners])]]
+    return np.asarray(values[winners[run_starts(group[winners])]])

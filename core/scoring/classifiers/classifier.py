@@ -16,7 +16,7 @@ from ..population import Population
 from ..reasons import feature_reasons, or_else
 from .calibration import Calibration
 from .describer import without_steps
-from .panel import Panel, margin_of
+from .panel import Panel, blend
 
 _USUAL = "Nothing points to a finding: its score is no higher than the share of findings overall."
 _DIFFUSE = "No single feature raised its score."
@@ -45,7 +45,7 @@ class Classifier:
 
     def score(self, log: EventLog) -> "ClassifierScores":
         encoding = self.encode(log)
-        margins = margin_of(self.name, self.panel.margins(encoding, np.arange(log.n_cases)))
+        margins = blend(self.name, self.panel.margins(encoding, np.arange(log.n_cases)))
         return ClassifierScores(
             self,
             encoding,
@@ -86,8 +86,8 @@ class ClassifierScores:
         total = np.zeros((len(cases), len(self.encoding.features) + 1))
         for index, (judge, places) in enumerate(zip(self.judges, self._places, strict=True)):
             if len(rows := np.flatnonzero(self.judge_of[cases] == index)):
-                parts = judge.panel.contributions(judge.encoding, cases[rows])
-                total[np.ix_(rows, places)] = judge.calibration.slope * parts
+                parts = judge.panel.contributions(self.model.name, judge.encoding, cases[rows])
+                total[rows[:, None], places] = judge.calibration.slope * parts
         return total[:, :-1]
 
     def reason_kinds(self) -> dict[str, Mask]:

@@ -19,7 +19,7 @@ from ..population import Population, Spread
 from .calibration import Calibration
 from .classifier import Classifier, ClassifierScores, Judge
 from .leaks import Guarded
-from .panel import Panel, Plan, margin_of
+from .panel import Panel, Plan, blend
 
 _MOST_FITS_AT_ONCE = 4  # each holds a copy of its cases
 _MOST_IN_YARDSTICK = 50_000
@@ -37,7 +37,7 @@ class Run:
     margins: dict[str, Floats]
 
     def calibration(self, model: str, labels: Floats) -> Calibration:
-        return Calibration.learn(margin_of(model, self.margins), labels[self.cases])
+        return Calibration.learn(blend(model, self.margins), labels[self.cases])
 
 
 def run_splits(
@@ -90,7 +90,7 @@ class Folded:
         margins = np.empty(len(self.labels))
         judge_of = np.empty(len(self.labels), dtype=np.int8)
         for index, run in enumerate(self.runs):
-            margins[run.cases], judge_of[run.cases] = margin_of(model, run.margins), index
+            margins[run.cases], judge_of[run.cases] = blend(model, run.margins), index
         judges, values = [], np.empty(len(margins))
         for index, run in enumerate(self.runs):
             others = ~np.isnan(self.labels) & (judge_of != index)

@@ -6,9 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Mask
 
 _FURTHEST = 5  # standard deviations
+_USUAL_TIMES = (0.05, 0.9)  # a pause for the night would drown out the pace of the work
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,14 +19,20 @@ class Scaler:
     medians: Floats
     means: Floats
     deviations: Floats
+    bounds: Floats  # the lowest and highest scaled value that a weighted sum reads
 
     @classmethod
-    def learn(cls, matrix: Floats) -> "Scaler":
+    def learn(cls, matrix: Floats, is_time: Mask) -> "Scaler":
         logs = _signed_log(matrix)
         medians = np.nanmedian(logs, axis=0)
-        filled = np.where(np.isnan(logs), medians, logs)
-        deviations = filled.std(axis=0)
-        return cls(medians, filled.mean(axis=0), np.where(deviations > 1e-9, deviations, 1))
+        bounds = np.repeat([[-np.inf], [np.inf]], len(medians), axis=1)
+        if is_time.any():
+            bounds[:, is_time] = np.nanquantile(logs[:, is_time], _USUAL_TIMES, axis=0)
+        filled = np.where(np.isnan(logs), medians, logs).clip(*bounds)
+        means, deviations = filled.mean(axis=0), filled.std(axis=0)
+        deviations[deviations < 1e-9] = 1
+        bounds = ((bounds - means) / deviations).clip(-_FURTHEST, _FURTHEST)
+        return cls(medians, means, deviations, bounds)
 
     def scale(self, matrix: Floats) -> Floats:
         logs = _signed_log(matrix)
@@ -47,7 +54,7 @@ class Inputs:
     @cached_property
     def bounded(self) -> Floats:
         """For weighted sums, which one wild value would otherwise decide."""
-        return self.scaled.clip(-_FURTHEST, _FURTHEST).astype(np.float64)
+        return np.asarray(self.scaled.clip(*self.scaler.bounds))
 
 
 class Learner(Protocol):

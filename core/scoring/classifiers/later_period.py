@@ -11,7 +11,7 @@ from ...formatting import counted, day
 from ...log import EventLog
 from .evaluation import Evaluation
 from .fitting import Run, Split, dealt
-from .panel import margin_of
+from .panel import blend
 
 LATER_SHARE = 0.2
 
@@ -59,5 +59,5 @@ def forward_splits(earlier: Ints, later: Ints, labels: Floats, seed: int) -> lis
 
 def forward_test(model: str, calibrating: Run, test: Run, labels: Floats) -> Evaluation:
     calibration = calibrating.calibration(model, labels)
-    probabilities = calibration.probabilities(margin_of(model, test.margins))
+    probabilities = calibration.probabilities(blend(model, test.margins))
     return Evaluation(test.cases, labels[test.cases], probabilities)

@@ -18,7 +18,7 @@ from .weighted_sums import Network, logistic_regression, naive_bayes, support_ve
 MOST_OF_A_CLASS = 20_000  # cases that one fit learns from
 
 _CASES_AT_ONCE = 10_000
-_LEARNERS: dict[str, Callable[[Inputs, Floats, Floats, int], Learner]] = {
+_LEARNERS: dict[str, Callable[[Inputs, Floats, int], Learner]] = {
     "xgboost": Boosted.learn,
     "random-forest": Forest.learn,
     "logistic-regression": logistic_regression,
@@ -60,13 +60,14 @@ class Panel:
             describer = Describer.of_paper(sampled, seed=plan.seed)
         matrix = matrix_of(describer.encode(measures), sample).reshape(len(sample), -1)
         answers, seed = labels[sample], int(random.integers(2**31))
-        weights = np.ones(len(sample))
+        is_time = np.array([feature.unit == "seconds" for feature in describer.features])
         kept = _varying(matrix)
+        inputs = _inputs(matrix, is_time, kept)
         if plan.most_features and kept.sum() > plan.most_features:
-            kept[kept] = _strongest(matrix[:, kept], answers, weights, seed, plan.most_features)
-        inputs = _inputs(matrix[:, kept])
+            kept[np.flatnonzero(kept)] = _strongest(inputs, answers, seed, plan.most_features)
+            inputs = _inputs(matrix, is_time, kept)
         names = dict.fromkeys(member for model in plan.models for member in members_of(model))
-        learners = {name: _LEARNERS[name](inputs, answers, weights, seed) for name in names}
+        learners = {name: _LEARNERS[name](inputs, answers, seed) for name in names}
         return cls(describer.only(kept), inputs.scaler, learners)
 
     def only(self, model: str) -> "Panel":
@@ -79,19 +80,19 @@ class Panel:
                 parts[name].append(learner.margins(inputs))
         return {name: np.concatenate(found) for name, found in parts.items()}
 
-    def contributions(self, encoding: Encoding, cases: Ints) -> Floats:
-        """Cases by features, averaged over the learners."""
+    def contributions(self, model: str, encoding: Encoding, cases: Ints) -> Floats:
+        """Cases by features."""
         inputs = Inputs(matrix_of(encoding, cases), self.scaler)
-        total = sum(learner.contributions(inputs) for learner in self.learners.values())
-        return np.asarray(total / len(self.learners))
+        parts = {name: self.learners[name].contributions(inputs) for name in members_of(model)}
+        return blend(model, parts)
 
     def _batches(self, encoding: Encoding, cases: Ints) -> Iterator[Inputs]:
         for start in range(0, len(cases), _CASES_AT_ONCE):
             yield Inputs(matrix_of(encoding, cases[start : start + _CASES_AT_ONCE]), self.scaler)
 
 
-def margin_of(model: str, margins: dict[str, Floats]) -> Floats:
-    return np.asarray(np.mean([margins[name] for name in members_of(model)], axis=0))
+def blend(model: str, by_learner: dict[str, Floats]) -> Floats:
+    return np.asarray(sum(share * by_learner[name] for name, share in members_of(model).items()))
 
 
 def marked(cases: Ints, n_cases: int) -> Mask:
@@ -106,8 +107,9 @@ class NothingToLearnError(InputError):
         )
 
 
-def _inputs(matrix: Floats) -> Inputs:
-    return Inputs(np.ascontiguousarray(matrix), Scaler.learn(matrix))
+def _inputs(matrix: Floats, is_time: Mask, kept: Mask) -> Inputs:
+    matrix = np.ascontiguousarray(matrix[:, kept])
+    return Inputs(matrix, Scaler.learn(matrix, is_time[kept]))
 
 
 def _varying(matrix: Floats) -> Mask:
@@ -117,7 +119,6 @@ def _varying(matrix: Floats) -> Mask:
     return varies
 
 
-def _strongest(matrix: Floats, labels: Floats, weights: Floats, seed: int, most: int) -> Mask:
-    inputs = _inputs(matrix)
-    strength = np.abs(Boosted.learn(inputs, labels, weights, seed).contributions(inputs)).mean(0)
+def _strongest(inputs: Inputs, labels: Floats, seed: int, most: int) -> Mask:
+    strength = np.abs(Boosted.learn(inputs, labels, seed).contributions(inputs)).mean(0)
     return marked(np.argsort(-strength, kind="stable")[:most], len(strength))

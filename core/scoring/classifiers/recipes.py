@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from ...errors import not_found
 
 ENSEMBLE = "ensemble"
-ENSEMBLE_MEMBERS = ("xgboost", "random-forest", "logistic-regression")
+# Trees fit the past best; a weighted sum holds up best when the process changes.
+ENSEMBLE_SHARES = {"xgboost": 1 / 3, "logistic-regression": 2 / 3}
 MODEL_TITLES = {
     ENSEMBLE: "Ensemble",
     "xgboost": "XGBoost",
@@ -49,5 +50,6 @@ def recipe_named(name: str) -> Recipe:
     return RECIPES[name]
 
 
-def members_of(model: str) -> tuple[str, ...]:
-    return ENSEMBLE_MEMBERS if model == ENSEMBLE else (model,)
+def members_of(model: str) -> dict[str, float]:
+    """The learners of a model, each with its share of the log-odds."""
+    return ENSEMBLE_SHARES if model == ENSEMBLE else {model: 1}

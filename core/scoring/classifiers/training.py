@@ -38,6 +38,7 @@ class Trial:
 
     log: EventLog
     labels: Floats
+    seed: int
     scores: ClassifierScores  # of every case, none by a fit that saw its label
     cross_validation: Evaluation
     later_period: Evaluation | None
@@ -59,7 +60,7 @@ class Trial:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(self.log, METHOD, self.model, self.scores)
+        return Ranking(self.log, METHOD, self.model, self.scores, seed=self.seed)
 
     @cached_property
     def importances(self) -> Importances:
@@ -191,9 +192,15 @@ def _train(
         later = forward_test(name, runs[-2], runs[-1], labels) if period else None
         if balance:
             shuffled = _balanced(shuffled, labels[known], plan.seed)
-            later = later and period and _balanced(later, labels[period.earlier], plan.seed)
+        if balance and later and period:
+            later = _balanced(later, labels[period.earlier], plan.seed)
         trials[name] = Trial(
-            log=log, labels=labels, scores=scores, cross_validation=shuffled, later_period=later
+            log=log,
+            labels=labels,
+            seed=plan.seed,
+            scores=scores,
+            cross_validation=shuffled,
+            later_period=later,
         )
     return Training(
         log=log,

@@ -24,14 +24,14 @@ class Forest:
     classifier: Any
 
     @classmethod
-    def learn(cls, inputs: Inputs, labels: Floats, weights: Floats, seed: int) -> "Forest":
+    def learn(cls, inputs: Inputs, labels: Floats, seed: int) -> "Forest":
         forest = RandomForestClassifier(
             TREES,
             min_samples_leaf=3 if len(labels) >= 100 else 1,
             max_samples=min(len(labels), _MOST_CASES_A_TREE),
             random_state=seed,
         )
-        return cls(forest.fit(inputs.scaled, labels, sample_weight=weights))
+        return cls(forest.fit(inputs.scaled, labels))
 
     def margins(self, inputs: Inputs) -> Floats:
         shares = [tree.value[tree.apply(inputs.scaled), 0, 1] for tree in self._trees]
@@ -69,7 +69,7 @@ class Boosted:
     booster: Any
 
     @classmethod
-    def learn(cls, inputs: Inputs, labels: Floats, weights: Floats, seed: int) -> "Boosted":
+    def learn(cls, inputs: Inputs, labels: Floats, seed: int) -> "Boosted":
         import xgboost
 
         settings = {
@@ -84,7 +84,7 @@ class Boosted:
             "nthread": 1,  # the folds run side by side
             "seed": seed,
         }
-        cases = xgboost.DMatrix(inputs.raw, labels, weight=weights, nthread=1)
+        cases = xgboost.DMatrix(inputs.raw, labels, nthread=1)
         return cls(xgboost.train(settings, cases, ROUNDS).reset())
 
     def margins(self, inputs: Inputs) -> Floats:

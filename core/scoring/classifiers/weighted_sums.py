@@ -28,20 +28,20 @@ class Linear:
         return (inputs.scaled > 0 if self.on_flags else inputs.bounded) * self.weights
 
 
-def logistic_regression(inputs: Inputs, labels: Floats, weights: Floats, seed: int) -> Linear:
+def logistic_regression(inputs: Inputs, labels: Floats, seed: int) -> Linear:
     model = LogisticRegression(C=_leeway(inputs), max_iter=100)
-    model.fit(inputs.bounded, labels, sample_weight=weights)
+    model.fit(inputs.bounded, labels)
     return Linear(model.coef_[0], float(model.intercept_[0]))
 
 
-def support_vector_machine(inputs: Inputs, labels: Floats, weights: Floats, seed: int) -> Linear:
+def support_vector_machine(inputs: Inputs, labels: Floats, seed: int) -> Linear:
     model = LinearSVC(C=_leeway(inputs) / 10, dual=False, tol=1e-2, intercept_scaling=10)
-    model.fit(inputs.bounded, labels, sample_weight=weights)
+    model.fit(inputs.bounded, labels)
     return Linear(model.coef_[0], float(model.intercept_[0]))
 
 
-def naive_bayes(inputs: Inputs, labels: Floats, weights: Floats, seed: int) -> Linear:
-    model = BernoulliNB(binarize=0).fit(inputs.scaled, labels, sample_weight=weights)
+def naive_bayes(inputs: Inputs, labels: Floats, seed: int) -> Linear:
+    model = BernoulliNB(binarize=0).fit(inputs.scaled, labels)
     above = np.diff(model.feature_log_prob_, axis=0)[0]
     below = np.diff(np.log1p(-np.exp(model.feature_log_prob_)), axis=0)[0]
     return Linear(above - below, float(np.diff(model.class_log_prior_)[0] + below.sum()), True)
@@ -55,14 +55,14 @@ class Network:
     intercept: float
 
     @classmethod
-    def learn(cls, inputs: Inputs, labels: Floats, weights: Floats, seed: int) -> "Network":
+    def learn(cls, inputs: Inputs, labels: Floats, seed: int) -> "Network":
         model = MLPClassifier(
             (_HIDDEN_UNITS,),
             alpha=1,
             learning_rate_init=0.003,
             max_iter=min(max(_CASES_SHOWN // len(labels), 5), 60),
             random_state=seed,
-        ).fit(inputs.bounded, labels, sample_weight=weights)
+        ).fit(inputs.bounded, labels)
         (first, second), (biases, intercept) = model.coefs_, model.intercepts_
         return cls(first, biases, second[:, 0], float(intercept[0]))
 
@@ -80,4 +80,4 @@ class Network:
 
 def _leeway(inputs: Inputs) -> float:
     """The more features, the harder their weights are held to zero."""
-    return float(2 / inputs.raw.shape[1])
+    return float(4 / inputs.raw.shape[1])
