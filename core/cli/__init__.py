@@ -2,10 +2,11 @@
 
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
-from ..errors import InputError
+from ..errors import InputError, not_found
 from .output import notice
 
 # Each is a module here with a function `command`. Only the one that runs is imported.
@@ -29,9 +30,11 @@ COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or arguments[0] not in (*COMMANDS, "--help", "-h", "--version"):
-        arguments = ["dashboard", *arguments]
     try:
+        if not arguments or arguments[0] not in (*COMMANDS, "--help", "-h", "--version"):
+            if arguments and arguments[0].isalpha() and not Path(arguments[0]).exists():
+                raise not_found("command or file", arguments[0], COMMANDS)
+            arguments = ["dashboard", *arguments]
         _application(arguments[0])(arguments, prog_name="casetrail")
     except InputError as error:
         notice(f"Error: {error}")

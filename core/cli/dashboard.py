@@ -1,8 +1,6 @@
 """`casetrail [LOG]`: the dashboard, on this computer only."""
 
 import socket
-from difflib import get_close_matches
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +10,6 @@ from ..errors import InputError
 from ..server.launch import ADDRESS, serve
 from ..workspace.filter_sets import store_filters
 from ..workspace.store import Workspace
-from . import COMMANDS
 from .options import Request, announce, takes_request, terminal_progress
 
 _USUAL_PORTS = range(8501, 8601)
@@ -29,7 +26,6 @@ def command(
     workspace = Workspace.default()
     address = {}
     if request.paths:
-        _catch_mistyped_command(request.paths[0])
         with terminal_progress() as progress:
             stored = workspace.add(
                 request.paths, request.settings, cases=request.cases, progress=progress
@@ -44,11 +40,6 @@ def command(
     if free is None:
         raise InputError(f"Port {port or _USUAL_PORTS[0]} is in use. Choose another with --port.")
     serve(free, address=address, open_browser=browser)
-
-
-def _catch_mistyped_command(path: Path) -> None:
-    if not path.exists() and (nearest := get_close_matches(str(path), COMMANDS, n=1)):
-        raise InputError(f"There is no command or file {path}. Did you mean {nearest[0]}?")
 
 
 def _is_free(port: int) -> bool:

@@ -8,6 +8,7 @@ from typer import Option
 from ..formatting import counted, listed, quoted
 from ..log import EventLog
 from ..reading.report import ImportReport
+from ..reading.settings import ReadSettings
 from ..scoring.methods import DEFAULT_METHOD, METHODS
 from ..scoring.ranking import DEFAULT_SEED, rank_cases
 from ..workspace.review import Review
@@ -38,7 +39,14 @@ def command(
     """Write what the workspace's reviewers found in this log."""
     name = output.name if output and output.suffix else "verdicts.csv"
     check_format(content, name)
-    verdicts = Verdicts.of_files(Workspace.default(), request.paths, log, report)
+    workspace = Workspace.default()
+    verdicts = Verdicts.of_files(workspace, request.paths, log, report)
+    if request.settings == ReadSettings() and not request.cases:
+        stored = workspace.open(workspace.entries_of(request.paths)[0].id)
+        log, verdicts = stored.log.where(*request.filters), Verdicts(workspace, stored)
+        notice(
+            f"Used the log as it was last read in the workspace: {stored.report.roles_in_words()}."
+        )
     with terminal_progress() as progress:
         review = Review(rank_cases(log, method=method, seed=seed, progress=progress), verdicts)
     with output_file(output) as file:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from ..amounts import amount_totals
+from ..amounts import case_amounts, case_currencies
 from ..arrays import Ints
 from ..errors import InputError
 from ..formatting import counted, listed, percent
@@ -56,12 +57,8 @@ def apply_filters(log: EventLog, filters: Filters) -> Filtered:
     if left.n_cases:
         keep = filters[-1].cases(left)
         left, cases = filters[-1].apply(left, keep), cases[keep]
-    is_left = np.zeros(log.n_cases, dtype=bool)
-    is_left[cases] = True
-    totals = amount_totals(log, is_left)
-    shares = {
-        name: totals.get(name, 0) / whole for name, whole in _totals(log).items() if whole > 0
-    }
+    sizes = _sizes(log, cases)
+    shares = {name: sizes.get(name, 0) / whole for name, whole in _all_sizes(log).items() if whole}
     remainder = Remainder(len(cases), len(cases) / max(1, log.n_cases), shares)
     return Filtered(left, cases, (*before.remainders, remainder))
 
@@ -79,6 +76,13 @@ def in_scope(log: EventLog, filters: Filters) -> Filtered:
     return filtered
 
 
+def _sizes(log: EventLog, cases: Ints) -> dict[str, float]:
+    """Credits count by their size, or a part could be more than the whole."""
+    table = pl.DataFrame({"currency": case_currencies(log), "size": np.abs(case_amounts(log))})
+    sums = table[cases].drop_nans("size").group_by("currency").agg(pl.col("size").sum())
+    return dict(sorted(sums.iter_rows()))
+
+
 @per_log
-def _totals(log: EventLog) -> dict[str, float]:
-    return amount_totals(log)
+def _all_sizes(log: EventLog) -> dict[str, float]:
+    return _sizes(log, np.arange(log.n_cases))

@@ -11,6 +11,7 @@ from .variants import Variants
 _MOST_COMMON = 100
 _FEWEST_CASES = 5  # two odd cases in a small log must not make each other common
 _ENOUGH_COVERAGE = 0.25
+_MANY_LEFT = 1000  # cases; with more, a whole branch of the process may be among them
 _MOST_TYPICAL = 5
 _SAMPLED_CASES = 400
 _WORTHWHILE_GAIN = 0.05
@@ -30,7 +31,9 @@ def choose_references(variants: Variants, texts: Sequence[str], n_common: int) -
     the references before it: the build phase of k-medoids.
     """
     chosen = list(range(n_common))
-    if variants.n_cases[:n_common].sum() >= _ENOUGH_COVERAGE * len(variants.of_case):
+    left_over, total = variants.n_cases[n_common:].sum(), len(variants.of_case)
+    needed = 1 - _ENOUGH_COVERAGE if left_over > _MANY_LEFT else _ENOUGH_COVERAGE
+    if total - left_over >= needed * total:
         return np.array(chosen, dtype=np.int64)
     # Sorted by content, so that the order of the file's cases decides nothing.
     by_text = np.array(sorted(range(len(texts)), key=texts.__getitem__))

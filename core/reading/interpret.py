@@ -50,6 +50,7 @@ def interpret(
         rows = pl.repeat(False, len(is_usable), eager=True)
         rows = rows.scatter(is_usable.arg_true().gather(reading.lost_rows), True)
         table = table.with_fault(rows, "Its case has no completed step")
+    settled = replace(settled, sheet=table.sheet)
     settled = replace(settled, **reading.settled, system_accounts=log.roles.system_accounts)
     set_aside, unreadable = ledger.set_aside_rows(table), ledger.all_unreadable(reading.unreadable)
     if settled.amount:

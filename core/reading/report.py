@@ -58,7 +58,7 @@ class ImportReport:
         What was not found, and the lists that grow with new columns and accounts, are guessed
         afresh unless the user set them.
         """
-        afresh = ("outcomes", "entities", "system_accounts")
+        afresh = ("outcomes", "entities", "system_accounts", "sheet")
         found = {k: v for k, v in self.settled.to_dict().items() if v and k not in afresh}
         return replace(self.asked, **found)
 

@@ -82,6 +82,7 @@ def _stacked(tables: list[Table], names: tuple[str, ...]) -> Table:
             table.origin.with_columns(source_file=pl.lit(position, pl.UInt16))
             for position, table in enumerate(tables)
         ),
+        sheet=tables[0].sheet,
         notices=tuple(dict.fromkeys(notices)),
         point_columns=frozenset.intersection(*(table.point_columns for table in tables)),
         point_is_usual=all(table.point_is_usual for table in tables),

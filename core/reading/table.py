@@ -20,6 +20,7 @@ class Table:
     cells: pl.DataFrame
     origin: pl.DataFrame
     files: tuple[str, ...] = ("table",)
+    sheet: str | None = None  # which was read, where a workbook has several
     notices: tuple[str, ...] = ()
     point_columns: frozenset[str] = frozenset()  # declared as numbers, so 1.234 is a fraction
     point_is_usual: bool = True  # false where semicolons or tabs hint at decimal commas

@@ -40,7 +40,7 @@ class Mark:
 class Marks:
     def __init__(self, workspace: Workspace, stored: StoredLog) -> None:
         self._database = Database(workspace.database_path(stored), (TABLE,))
-        self._case_column = json.dumps(stored.log.roles.case)
+        self._case_column = stored.case_key
 
     def all(self) -> dict[Subject, Mark]:
         """In the order in which they were first made."""

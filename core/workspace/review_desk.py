@@ -9,7 +9,6 @@ from .database import Database
 from .history import person
 from .review import Review
 from .store import StoredLog, Workspace
-from .verdicts import case_key
 
 CLAIM_SECONDS = 15 * 60
 _RENEW_AFTER_SECONDS = 60
@@ -31,7 +30,7 @@ class Desk:
         self, workspace: Workspace, stored: StoredLog, *, clock: Callable[[], float] = time.time
     ) -> None:
         self._database = Database(workspace.database_path(stored), SCHEMA)
-        self._case_column = case_key(stored)
+        self._case_column = stored.case_key
         self._clock = clock
 
     def budget(self) -> int | None:

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -71,6 +71,16 @@ class StoredLog(LogEntry):
     @property
     def settings(self) -> ReadSettings:
         return self.report.settled
+
+    @property
+    def case_key(self) -> str:
+        """What makes a case id mean the same case in two logs of one source."""
+        columns, sheet = self.log.roles.case, self.settings.sheet
+        if columns and not sheet:
+            return json.dumps(columns)
+        # Row 7 of the files in another order is another case.
+        files = [] if columns else [file.sha256 for file in self.files]
+        return json.dumps({"columns": columns, "sheet": sheet, "files": files})
 
 
 class Workspace:
@@ -140,9 +150,11 @@ class Workspace:
             cases=self.source(case_file) if case_file else None,
             progress=progress,
         )
+        name = files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
+        part = report.settled.sheet or settings.object_type
         entry = LogEntry(
             id=log_id,
-            name=files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else ""),
+            name=f"{name}, {part}" if part else name,
             files=tuple(files),
             case_file=case_file,
             stored_at=datetime.now(UTC).isoformat(),
@@ -176,6 +188,11 @@ class Workspace:
         """The stored logs, newest first."""
         found = [self._entry(path.parent.name) for path in self.root.glob("logs/*/entry.json")]
         return sorted(found, key=lambda entry: entry.stored_at, reverse=True)
+
+    def entries_of(self, files: Iterable[File]) -> list[LogEntry]:
+        """The logs that were read from files with this content, newest first."""
+        hashes = sorted(Source.of(file).sha256() for file in files)
+        return [e for e in self.entries() if sorted(file.sha256 for file in e.files) == hashes]
 
     def delete(self, log_id: str) -> None:
         """Remove a log from the disk, with the source files that no other log was read from.

@@ -4,7 +4,6 @@ It belongs to the source and the case column, so it outlasts filters, a changed 
 scorer. When a method that writes returns, its entry is on the disk.
 """
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict, fields, replace
 from datetime import UTC, datetime, timedelta
@@ -49,7 +48,7 @@ class Verdicts:
 
     def __init__(self, workspace: Workspace, stored: StoredLog) -> None:
         self._database = Database(workspace.database_path(stored), SCHEMA)
-        self._case_column = case_key(stored)
+        self._case_column = stored.case_key
         self._log = stored.log
 
     @classmethod
@@ -178,15 +177,6 @@ class Verdicts:
 
     def _row(self, entry: Entry) -> dict[str, object]:
         return {"case_column": self._case_column, **asdict(entry)}
-
-
-def case_key(stored: StoredLog) -> str:
-    """What makes a case id mean the same case in two logs of one source."""
-    if stored.log.roles.case:
-        return json.dumps(stored.log.roles.case)
-    # Row 7 of another sheet, or of the files in another order, is another case.
-    sheet = (stored.settings.sheet or "").strip().casefold()
-    return json.dumps({"sheet": sheet, "files": [file.sha256 for file in stored.files]})
 
 
 @lru_cache(maxsize=4)

@@ -1,7 +1,10 @@
 """A log's events as one plain table, with names in place of codes."""
 
+from dataclasses import replace
+
 import polars as pl
 
+from ..amounts import case_amounts
 from ..arrays import Ints
 from ..log import NOBODY, EventLog, local_clock
 from ..naming import unused_name
@@ -34,13 +37,23 @@ def _named_columns(
         "activity": pl.Series(log.activities, dtype=pl.String).gather(events["activity"]),
         "timestamp": _time_text(events, "time"),
         "resource": pl.Series(log.resources, dtype=pl.String).gather(resource),
-        "amount": events["amount"],
+        "amount": _amounts(log, events),
     }
     if log.has_starts:
         columns["start_timestamp"] = _time_text(events, "start")
     for attribute in attributes:
         columns[unused_name(attribute.name, [*columns, *taken])] = attribute
     return columns
+
+
+def _amounts(log: EventLog, events: pl.DataFrame) -> pl.Series:
+    """A case whose amount was on a step that has been cut out has it on the steps that remain."""
+    if log.fixed_amounts is None:
+        return events["amount"]
+    whole = log.fixed_amounts["amount"]
+    left = pl.Series(case_amounts(replace(log, fixed_amounts=None)), nan_to_null=True)
+    is_same = whole.eq_missing(left).gather(events["case"])
+    return events["amount"].zip_with(is_same, whole.gather(events["case"]))
 
 
 def _time_text(events: pl.DataFrame, column: str) -> pl.Series:

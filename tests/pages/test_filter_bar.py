@@ -28,7 +28,7 @@ def listed(page):
 
 def test_a_view_keeps_ranks_until_it_becomes_the_scope(ranking_page):
     everything = listed(ranking_page())
-    page = ranking_page(LacksActivity("Approve order"))
+    page = ranking_page(HasActivity("Second approval"))
     in_view = listed(page)
     shared = in_view.index.intersection(everything.index)
     assert len(shared)
@@ -37,7 +37,7 @@ def test_a_view_keeps_ranks_until_it_becomes_the_scope(ranking_page):
 
     click(page, "Make this the scope")
     assert listed(page)["rank"].tolist() == list(range(1, 21))
-    assert listed(click(page, "**Scope:** Lacks")).equals(everything)
+    assert listed(click(page, "**Scope:** Has")).equals(everything)
 
 
 def test_a_filter_that_leaves_nothing_can_be_undone(ranking_page):

@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from dataclasses import replace
 
 import fastexcel
 import polars as pl
@@ -47,7 +48,8 @@ def read_excel(source: Source, settings: ReadSettings) -> Table:
     table = grid.table_below(cells.row(position), cells.slice(position + 1), position + 2)
     if len(sheets) > 1:
         table = table.noting(f"Only the sheet {quoted(name)} was read. --sheet names another.")
-    return grid.without_empty_rows(table)
+    sheet = name if len(workbook.sheet_names) > 1 else None
+    return replace(grid.without_empty_rows(table), sheet=sheet)
 
 
 def _wanted(names: list[str], sheet: str | None) -> list[str]:

@@ -50,9 +50,9 @@ def _carry(workspace: Workspace, stored: StoredLog) -> None:
     earlier = workspace.open(chosen)
     plan = plan_carry(workspace, earlier, stored)
     st.write(plain(f"That log has {plan}."))
-    if st.button("Carry them", type="primary", disabled=not (plan.same or plan.grown)):
+    if st.button("Carry them", type="primary", disabled=not (plan.same or plan.changed)):
         carry_verdicts(workspace, earlier, stored)
-        st.toast(f"Carried the verdicts on {counted(len(plan.same + plan.grown), 'case')}.")
+        st.toast(f"Carried the verdicts on {counted(len(plan.same + plan.changed), 'case')}.")
         st.rerun()
 
 

@@ -42,7 +42,7 @@ def test_options_override_a_mapping(run, file):
     ("arguments", "cause"),
     [
         (["summary", "missing.csv"], "was not found"),
-        (["sumary", "log.csv"], "Did you mean summary"),
+        (["sumary", "log.csv"], "Did you mean “summary”"),
         (["summary", "log.csv", "--lifecycle", "some"], "--lifecycle takes"),
         (["summary", "log.csv", "--mapping", "log.csv"], "not valid TOML"),
         (["convert", "log.csv", "-o", "log.csv"], "is the file being read"),

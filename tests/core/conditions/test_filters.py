@@ -161,6 +161,7 @@ def test_cutting_steps_changes_no_cases_amount(file):
     log, _ = import_log(file("case,activity,amount\n1,Order,70\n1,Pay,\n2,Order,30\n"))
     left = apply_filters(log, (KeepActivities("Pay"),))
     assert (traces_of(left.log), amount_totals(left.log)) == ({"1": ["Pay"]}, {"": 70})
+    assert left.log.to_pandas()["amount"].tolist() == [70]
     assert str(left.remainders[0]) == "1 case: 50% of cases and 70% of amount"
 
 
@@ -195,3 +196,9 @@ def test_the_accepted_offers_of_bpic2012(public_data, public_log):
     del expected["edges"]
     found = summarize(public_log("bpic2012.xes.gz").where(*filters)).to_dict()
     assert {name: found[name] for name in expected} == expected
+
+
+def test_credits_count_by_their_size_in_the_share_left(file):
+    log, _ = import_log(file("case,activity,amount\n1,A,60\n2,A,-40\n"))
+    (left,) = apply_filters(log, (AttributeRange("amount", min=0),)).remainders
+    assert left.amount_shares == {"": 0.6}

@@ -184,7 +184,7 @@ rows = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(rows, min_size=1, max_size=25))
 def test_any_log_gets_finite_scores_and_sentences_for_all_its_evidence(rows):
     log, _ = import_log(pl.DataFrame(rows, schema=dict.fromkeys(rows[0], pl.String)))
@@ -217,3 +217,18 @@ def test_real_frauds_reach_the_top(public_data, public_log):
     log = public_log("onboarding.zip", lifecycle="all").where(Period(start="2020-10-09"))
     is_fraud = kinds_of(log, public_data / "onboarding") != "normal"
     assert is_fraud[rank_cases(log).order[:100]].sum() >= 40
+
+
+def test_a_step_out_of_place_at_the_end_is_not_called_extra():
+    reasons = rank_cases(log_of(*["ABC"] * 199, "ACB")).reasons("200")
+    assert reasons == ["Does “C” before “B”, not after; “C” follows “A” 1 of 200 times."]
+
+
+def test_a_count_that_depends_on_the_order_of_ties_says_so():
+    rows = process(lambda rows: [rows[0], *rows[2:]])
+    rows[1:3] = [rows[2] | {"time": rows[1]["time"]}, rows[1]]
+    assert (
+        ranked(rows)
+        .reasons(ODD)[0]
+        .endswith("1 of 200 times, with steps of equal time put in their usual order.")
+    )

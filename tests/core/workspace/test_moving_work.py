@@ -7,11 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from core import InputError, Workspace, carry_verdicts, export_workspace, import_workspace
+from core import (
+    InputError,
+    ReadSettings,
+    Workspace,
+    carry_verdicts,
+    export_workspace,
+    import_workspace,
+)
 from core.workspace import records
 from core.workspace.documents import save_document, saved_documents
 from core.workspace.marks import Marks
 from core.workspace.verdicts import Verdicts
+from tests.core.reading.test_shapes import workbook
 
 JANUARY = "case,activity,date\n" + "".join(f"{n},Order,2024-01-0{n}\n" for n in (1, 2, 3, 4))
 FEBRUARY = (
@@ -46,7 +54,7 @@ def test_verdicts_are_carried_to_the_same_cases_only(workspace, reviewed, file):
     later = workspace.add(file(FEBRUARY))
     for _ in range(2):
         carry = carry_verdicts(workspace, reviewed, later)
-    assert (carry.same, carry.grown, carry.strangers, carry.absent) == (
+    assert (carry.same, carry.changed, carry.strangers, carry.absent) == (
         ("1",),
         ("2",),
         ("3",),
@@ -54,7 +62,7 @@ def test_verdicts_are_carried_to_the_same_cases_only(workspace, reviewed, file):
     )
     assert [(e.case_id, e.note, e.origin) for e in Verdicts(workspace, later).history()] == [
         ("1", "n1", "january.csv"),
-        ("2", "n2", "january.csv, before some of its steps"),
+        ("2", "n2", "january.csv, before the case changed"),
     ]
 
 
@@ -102,3 +110,25 @@ def test_an_import_knows_every_table_that_is_stored():
     sources = "".join(path.read_text() for path in Path(records.__file__).parents[1].rglob("*.py"))
     tables = set(re.findall(r"CREATE TABLE IF NOT EXISTS (\w+)", sources))
     assert tables == {*records.TABLES, *records.PASSING}
+
+
+def test_a_changed_amount_is_marked_and_row_numbers_are_never_carried(workspace, file):
+    def carried(before, now, **settings):
+        earlier, later = (
+            workspace.add(file(text), ReadSettings(**settings)) for text in (before, now)
+        )
+        Verdicts(workspace, earlier).record("1", "key item", reviewer="Auditor 1")
+        return carry_verdicts(workspace, earlier, later)
+
+    assert carried("case,step,amount\n1,A,5\n", "case,step,amount\n1,A,900\n").changed == ("1",)
+    with pytest.raises(InputError, match="numbered by their row"):
+        carried("vendor,amount\nA,9\n", "vendor,amount\nX,5\n", rows_are_cases=True)
+
+
+def test_each_sheet_has_its_own_verdicts(workspace, tmp_path):
+    rows = [["case", "activity"], [1, "A"]]
+    path = workbook(tmp_path / "two.xlsx", UK=rows, DE=rows)
+    uk, de, again = (workspace.add(path, ReadSettings(sheet=name)) for name in ("UK", "DE", "uk"))
+    Verdicts(workspace, uk).record("1", "key item", reviewer="Auditor 1")
+    assert [len(Verdicts(workspace, log).history()) for log in (de, again)] == [0, 1]
+    assert de.name == "two.xlsx, DE"

@@ -80,7 +80,7 @@ def _reason(rows: _Rows, row: int, count: float, total: float) -> Reason:
     steps, event, hour = rows.steps, int(rows.event[row]), int(rows.hour[row])
     day, share = _DAYS[rows.day[row]], f"{of_all(count, total)} such steps"
     if steps.log.roles.system_accounts:
-        share += " by people"
+        share += " outside system accounts"
     if hour == _NO_HOUR:
         sentence = f"{steps.quoted(event)} is dated {day}, with no time of day, as are {share}."
     else:

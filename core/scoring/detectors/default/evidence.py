@@ -19,6 +19,7 @@ class Reason:
     sentence: str
     events: tuple[int, ...] = ()  # positions in `Steps`
     feature: Feature | None = None
+    counts_neighbours: bool = False  # its counts depend on which step is beside which
 
 
 Explain = Callable[[Ints], list[Reason]]  # one for each of these cases, whose ratio is above 0

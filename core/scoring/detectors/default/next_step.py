@@ -1,10 +1,12 @@
 """Which step comes next, given the two before it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 
-from ....arrays import Floats, Ints, ranges
+from ....arrays import Floats, Ints, Mask, ranges
 from ....log import NOBODY
 from .steps import Steps
 from .tallies import Keyed, Tallies, given, joined
@@ -33,6 +35,12 @@ class Routes:
         self.code[self.firsts - 1] = self.code[self.firsts - 2] = opening
         judged = ranges(self.firsts, self.lengths + 1)  # the steps and the first end mark
         self.judged = judged[self.code[judged - 1] != self.cut]
+
+    @cached_property
+    def is_only(self) -> Mask:
+        """True for a step whose activity its case has only once."""
+        pairs = joined(self.case, self.code[: len(self.case)], self.size)
+        return pl.Series(pairs).is_unique().to_numpy()
 
     def event(self, at: Ints) -> Ints:
         """The position in `Steps`."""

@@ -56,9 +56,8 @@ class OrderWords:
         before = () if steps.is_first[event] else (event - 1,)
         where = f"between {steps.quoted(event - 1)} and" if before else "before"
         sentence = f"Skips {names} {where} {steps.quoted(event)}; {place.oddity}."
-        return Reason(
-            sentence, (*before, event), Feature("activity", steps.frame.activities[missing[0]])
-        )
+        feature = Feature("activity", steps.frame.activities[missing[0]])
+        return Reason(sentence, (*before, event), feature, counts_neighbours=True)
 
     def added(self, place: _Place) -> Reason:
         sentence = f"Has an extra {self.steps.quoted(place.event)}; {place.oddity}."
@@ -71,12 +70,12 @@ class OrderWords:
         code = self.steps.activity[rarest]
         share = of_all(self.habits.repeating[code], self.habits.having[code])
         sentence = f"Repeats {self._names(run)} at an unusual point: {place.oddity}"
-        if self.habits.repeating[code] * 10 < self.habits.having[code]:
+        if is_rare := self.habits.repeating[code] * 10 < self.habits.having[code]:
             which = "it" if length == 1 else self.steps.kin(rarest)
             sentence = (
                 f"Repeats {self._names(run)}; {which} is repeated in {share} cases that have it"
             )
-        return self._about(f"{sentence}.", (*run, *(event - back for event in run)))
+        return self._about(f"{sentence}.", (*run, *(event - back for event in run)), not is_rare)
 
     def moved(self, place: _Place) -> Reason:
         first, second = place.details
@@ -91,14 +90,19 @@ class OrderWords:
         else:
             what = f"Does {self._names(ahead)} before {self._names(behind)}, not after"
             moved = range(ahead.start, behind.stop)
+            if np.isin(steps[ahead], steps[behind]).any():
+                what = f"Has {self._names(moved)} in an unusual order"
         return self._about(f"{what}; {place.oddity}.", tuple(moved))
 
     @cached_property
     def _repeat_rates(self) -> Floats:
         return self.habits.repeating / np.maximum(self.habits.having, 1)
 
-    def _about(self, sentence: str, events: tuple[int, ...]) -> Reason:
-        return Reason(sentence, events, Feature("activity", self.steps.name(events[0])))
+    def _about(
+        self, sentence: str, events: tuple[int, ...], counts_neighbours: bool = True
+    ) -> Reason:
+        feature = Feature("activity", self.steps.name(events[0]))
+        return Reason(sentence, events, feature, counts_neighbours=counts_neighbours)
 
     def _names(self, events: Sequence[int]) -> str:
         return listed(dict.fromkeys(map(self.steps.quoted, events)), most=2)

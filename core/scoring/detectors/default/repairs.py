@@ -14,6 +14,7 @@ from .tallies import joined
 
 _WORTH_TRYING = 3.0  # a repair cannot gain more than the surprise that it removes
 _HOPELESS = -1.0
+_LEAST_EXTRA = 0.03
 _BEAM = (6, 2, 1)  # the steps tried at each place of a missing run
 _SWAPS = [(a, b) for a in range(1, 6) for b in range(1, 6) if min(a, b) <= 2]
 _LONGEST_REPEAT, _REPEAT_REACH = 3, 8
@@ -53,6 +54,9 @@ class Repairs:
     def added(self) -> Repair:
         at, gain = self._gains([], 1)
         ratio = np.exp(gain + self._handovers(at, [], 1)) / self.routes.start
+        # A step that nearly every case has, and this one has once, is out of place and not extra.
+        lacking = 1 - self.habits.having[self.code[at]] / self.habits.having.max()
+        ratio *= np.where(self.routes.is_only[at], np.maximum(lacking, _LEAST_EXTRA), 1)
         return self._best([(at, 1, ratio, np.ones((len(at), 1), dtype=np.int64))])
 
     def repeated(self) -> Repair:

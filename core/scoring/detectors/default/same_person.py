@@ -51,9 +51,9 @@ class SamePersonNorm:
             share = of_all(self.by_one[pair[row]], self.pairs[pair[row]])
             sentence = (
                 f"{quoted(who)} did both {steps.quoted(events[0])} and {steps.quoted(events[1])}; "
-                f"one person does both {share} times."
+                f"where they are this close, one person does both {share} times."
             )
-            return Reason(sentence, events, Feature("performer", who))
+            return Reason(sentence, events, Feature("performer", who), counts_neighbours=True)
 
         def explain(cases: Ints) -> list[Reason]:
             return list(map(reason, strongest[cases].tolist()))

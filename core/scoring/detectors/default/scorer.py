@@ -18,7 +18,7 @@ from .amounts import amount_measures
 from .calibration import Calibration
 from .clock import learn_clock
 from .columns import name_columns
-from .evidence import Evidence, Learned, Norm
+from .evidence import Evidence, Learned, Norm, Reason
 from .identifiers import identifier_columns, learn_identifier
 from .measures import learn_measure
 from .numbers import number_measures
@@ -37,6 +37,7 @@ _PRIOR = 0.5
 _NOTHING = 0.05  # the evidence at which the score is log10(2)
 _LENGTH_DISCOUNT = 0.75
 _WORTH_SAYING = (0.5, 2.0)  # as a first reason, and as a further one
+_TIES = ", with steps of equal time put in their usual order."
 _USUAL = "Nothing stands out."
 
 
@@ -127,12 +128,18 @@ class DefaultScores:
         names = {feature: feature and feature.name for feature in {r.feature for r in reasons}}
         columns = {
             "case": cases,
-            "sentence": [reason.sentence for reason in reasons],
+            "sentence": [self._sentence(reason) for reason in reasons],
             "feature": [names[reason.feature] for reason in reasons],
             "kind": [evidence.kind] * len(cases),
             "events": [in_log[list(reason.events)].tolist() for reason in reasons],
         }
         return pl.DataFrame(columns, schema=REASON_SCHEMA)
+
+    def _sentence(self, reason: Reason) -> str:
+        """An auditor who recounts in the file's order must know why the figure differs."""
+        if reason.counts_neighbours and self.steps.near_reordered[list(reason.events)].any():
+            return reason.sentence.removesuffix(".") + _TIES
+        return reason.sentence
 
     @cached_property
     def _calibrated(self) -> Floats:

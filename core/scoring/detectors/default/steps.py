@@ -99,6 +99,15 @@ class Steps:
     def _is_reordered(self) -> bool:
         return bool((np.diff(self.event) != 1).any())
 
+    @cached_property
+    def near_reordered(self) -> Mask:
+        """True for steps of an activity that anywhere has other neighbours here than in the log."""
+        moved = np.flatnonzero(self.event != np.arange(len(self.event)))
+        touched = np.zeros(self.size, dtype=bool)
+        for offset in range(-2, 3):
+            touched[self.activity.take(moved + offset, mode="clip")] = True
+        return touched[self.activity]
+
     def sample(self, case: Ints, most: int) -> Ints:
         """At most about `most` positions in `case`, which ascends: whole cases, if they fit."""
         sizes = np.bincount(case, minlength=self.log.n_cases)

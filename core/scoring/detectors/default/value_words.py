@@ -32,9 +32,11 @@ def value_reason(rows: ValueRows, row: int, context: str, count: float, total: f
         how = f"the same {what} as" if is_same else f"another {what} than"
         where = f"{steps.quoted(other)} just {'before' if side < 0 else 'after'} it"
         sentence = f"{fact}, {how} at {where}; that happens {share} times."
-        return Reason(sentence, (event, other), feature)
+        return Reason(sentence, (event, other), feature, counts_neighbours=True)
     among = _among(rows, event, context, other, side)
-    return Reason(f"{fact}, as in {share} {among}.", () if column.of_cases else (event,), feature)
+    by_neighbour = context.endswith(("before", "after"))
+    events = () if column.of_cases else (event,)
+    return Reason(f"{fact}, as in {share} {among}.", events, feature, by_neighbour)
 
 
 def _among(rows: ValueRows, event: int, context: str, other: int | None, side: int) -> str:

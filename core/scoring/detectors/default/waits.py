@@ -52,7 +52,9 @@ class Wait:
         when = f"{duration(wait)} after" if wait else "with no wait after"
         fact = f"{steps.quoted(event)} came {when} {steps.quoted(event - 1)}"
         sentence = f"{fact}; {_how_many(standing, 'such waits')}"
-        return Reason(sentence, (event, event - 1), Feature("wait", steps.name(event)))
+        return Reason(
+            sentence, (event, event - 1), Feature("wait", steps.name(event)), counts_neighbours=True
+        )
 
 
 @dataclass(frozen=True)
