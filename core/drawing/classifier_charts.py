@@ -99,7 +99,7 @@ def cost_by_threshold(found: LeastCost) -> go.Figure:
             y=curve.costs[shown] / n_cases,
             name=name,
             mode="lines",
-            line={"color": colour, "shape": "vh"},
+            line={"color": colour, "shape": "hv"},
             hovertemplate="From %{x:.3f} up: %{y:,.2f} a case<extra></extra>",
         )
 
@@ -138,4 +138,4 @@ def quality_by_steps(tests: Mapping[str, Mapping[int, Evaluation]]) -> go.Figure
 
 def _thinned(count: int) -> Ints:
     """Most closely at the top of the list, where the curves move most."""
-    return np.unique(np.geomspace(1, count, _POINTS).round().astype(int)) - 1
+    return np.unique(np.geomspace(1, count, _POINTS).round().astype(int) - 1)

@@ -93,7 +93,8 @@ class LabelFile:
         positions = self.positions(log)
         labels = quoted(self.written(log, column).name)
         text = (
-            f"Labels: {labels}, for {positions.drop_nulls().n_unique():,} of "
+            f"Labels: {labels} in {quoted(self.table.files[0])}, "
+            f"for {positions.drop_nulls().n_unique():,} of "
             f"{counted(log.n_cases, 'case')}."
         )
         if strangers := positions.null_count():

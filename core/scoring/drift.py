@@ -167,7 +167,7 @@ def _shift(log: EventLog, aspect: Aspect) -> Shift:
     least = 0.5 / min(aspect.n_cases, log.n_cases)
     old, new = np.maximum(then, least), np.maximum(now, least)
     by_chance = (np.count_nonzero(then) - 1) * (1 / aspect.n_cases + 1 / log.n_cases)
-    index = max(float(((new - old) * np.log(new / old)).sum()) - 2 * by_chance, 0)
+    index = float(max(((new - old) * np.log(new / old)).sum() - 2 * by_chance, 0))
     most = int(np.abs(now - then).argmax())
     change = f"{aspect.bins[most]} went from {percent(then[most])} to {percent(now[most])}"
     unseen: list[str] = []

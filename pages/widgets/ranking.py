@@ -89,7 +89,8 @@ def choose_method(opened: Opened) -> None:
             choose_fit_on(opened, before_asking=lambda: st.session_state.update({_FOLD: False}))
         link_to("models", "See how far the methods agree")
     if notices := current_ranking(opened).notices:
-        st.caption("  \n".join(map(plain, notices)))
+        has_drifted = analysis.model and analysis.model.drift(opened.selection.scope).moved
+        (st.warning if has_drifted else st.caption)("  \n".join(map(plain, notices)))
 
 
 def use_method(name: str) -> None:

@@ -75,7 +75,7 @@ def test_a_saved_model_ranks_another_log_and_can_be_deleted(opened, workspace, f
     assert "Amount" in words.split("Drift from the training log")[1]
 
     page = opened("ranking", later.drop("channel"), method=model_id)
-    assert "“channel”, which this log lacks" in page.warning[0].value
+    assert "relies on the column “channel”" in page.warning[0].value
     assert "method" not in page.query_params
 
     page = opened("models", later, tab="Saved models", method=model_id)

@@ -7,6 +7,8 @@ has a default. Any other change needs a new format version.
 from functools import cache
 from importlib import import_module
 
+from ...errors import InputError
+
 _DEFAULT = "..detectors.default"
 _DISTANCES = "..detectors.distances"
 _HOMES = {
@@ -80,4 +82,4 @@ def name_of(kind: type) -> str:
     for name, home in _HOMES.items():
         if home.endswith(f":{kind.__name__}") and class_named(name) is kind:
             return name
-    raise TypeError(f"{kind.__qualname__} is not among the classes that a model file can hold.")
+    raise InputError(f"A model file cannot hold {kind.__name__}. Save another method's model.")

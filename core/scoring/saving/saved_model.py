@@ -86,16 +86,16 @@ def _ranked(log: EventLog, saved: SavedModel, *, progress: Progress) -> Ranking:
     remarks += saved.drift(log).notices
     if training.had_starts and not log.has_starts:
         remarks.append("The model knew when steps began. This log does not, so waits look longer.")
-    remembered, changed = training.cases.scores_in(log, training.needs)
+    remembered, is_flattered = training.cases.scores_in(log, training.needs)
     is_seen = ~np.isnan(remembered)
     if is_seen.any():
         remarks.append(
             f"It learned from {is_seen.sum():,} of these {counted(log.n_cases, 'case')}. They keep "
             "their scores from the training, which their own labels and counts did not flatter."
         )
-    if changed:
+    if flattered := int(is_flattered.sum()):
         remarks.append(
-            f"It seems to have learned from {counted(changed, 'case')} here for which it has no "
+            f"It seems to have learned from {counted(flattered, 'case')} here for which it has no "
             "score from the training. Theirs may be flattered: do not judge the model by them."
         )
     ranking = None
@@ -105,8 +105,8 @@ def _ranked(log: EventLog, saved: SavedModel, *, progress: Progress) -> Ranking:
     if ranking is None or not np.array_equal(ranking.scores, remembered):
         progress(0.3, "Scoring each case")
         scores = saved.model.score(log)
-        if is_seen.any():
-            scores = RememberedScores.of(scores, remembered)
+        if is_seen.any() or flattered:
+            scores = RememberedScores.of(scores, remembered, is_flattered)
             remarks.append("Their reasons come from the finished model, which has seen them.")
         ranking = Ranking(log, card.method, saved.model, scores, seed=card.seed)
     if card.threshold is not None:

@@ -12,6 +12,7 @@ from ...log import EventLog
 from ..scorer import Scores
 from .needs import Needs
 
+_FLATTERED = " (The model learned from this case, which may flatter its score.)"
 _MOSTLY = 0.99
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -24,8 +25,8 @@ class SeenCases:
     def of(cls, log: EventLog, scores: Floats, needs: Needs) -> "SeenCases":
         return cls(_marks(log, needs).with_columns(score=scores))
 
-    def scores_in(self, log: EventLog, needs: Needs) -> tuple[Floats, int]:
-        """Each unchanged case's score from the fitting, else NaN; and how many more it has seen.
+    def scores_in(self, log: EventLog, needs: Needs) -> tuple[Floats, Mask]:
+        """Each unchanged case's score from the fitting, else NaN; and which others it has seen.
 
         Those have changed since, have another id, or got no such score.
         """
@@ -41,7 +42,8 @@ class SeenCases:
         contents = self.table["content"]
         are_distinct = contents.n_unique() >= _MOSTLY * len(contents)
         renamed = pl.col("content").is_in(contents.implode()) & are_distinct
-        return scores, both.filter(np.isnan(scores), same | changed | renamed).height
+        is_known = both.select((same | changed | renamed).fill_null(False))
+        return scores, np.isnan(scores) & is_known.to_series().to_numpy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +52,15 @@ class RememberedScores:
 
     fresh: Scores
     values: Floats
+    is_flattered: Mask  # seen, and with no score from the fitting
 
     @classmethod
-    def of(cls, fresh: Scores, remembered: Floats) -> "RememberedScores":
+    def of(cls, fresh: Scores, remembered: Floats, is_flattered: Mask) -> "RememberedScores":
         values = np.where(np.isnan(remembered), fresh.values, remembered)
         # A classifier's reasons say whether the score is high, so they must see the same one.
         if is_dataclass(fresh) and "values" in {field.name for field in fields(fresh)}:
             fresh = replace(fresh, values=values)
-        return cls(fresh, values)
+        return cls(fresh, values, is_flattered)
 
     def members(self, cases: Ints) -> Floats:
         return self.values[cases, None]  # the model's own members have seen these cases
@@ -66,7 +69,13 @@ class RememberedScores:
         return self.fresh.reason_kinds()
 
     def reasons(self, cases: Ints) -> pl.DataFrame:
-        return self.fresh.reasons(cases)
+        """The warning goes into the first reason, so that it shows wherever the score does."""
+        reasons = self.fresh.reasons(cases)
+        warns = pl.col("case").is_first_distinct() & pl.Series(
+            self.is_flattered[reasons["case"].to_numpy()]
+        )
+        warning = pl.when(warns).then(pl.lit(_FLATTERED)).otherwise(pl.lit(""))
+        return reasons.with_columns(pl.col("sentence") + warning)
 
 
 def _marks(log: EventLog, needs: Needs) -> pl.DataFrame:

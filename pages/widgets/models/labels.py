@@ -100,13 +100,18 @@ def _choose_value(written: pl.Series, key: str) -> str | None:
 
 def _uploaded(key: str) -> LabelFile | None:
     """Kept in the session, because an uploader is emptied when its tab is left."""
-    upload = st.file_uploader("A table of case ids and their labels", key=f"{key} upload")
-    if upload and st.session_state.get(f"{key} upload id") != upload.file_id:
+
+    def forget() -> None:
+        st.session_state.pop(f"{key} file", None)
+
+    upload = st.file_uploader(
+        "A table of case ids and their labels", key=f"{key} upload", on_change=forget
+    )
+    if upload and f"{key} file" not in st.session_state:
         with staged(Workspace.default().root) as folder:
             (folder / "labels").write_bytes(upload.getvalue())
             st.session_state[f"{key} file"] = read_label_file(
                 Source(folder / "labels", upload.name)
             )
-        st.session_state[f"{key} upload id"] = upload.file_id
     file: LabelFile | None = st.session_state.get(f"{key} file")
     return file

@@ -54,18 +54,20 @@ def note_leaks(opened: Opened, training: Training) -> None:
 def show_leaks(opened: Opened, training: Training) -> None:
     put_back, without = current_exceptions(opened)
     suspects = training.suspect_activities
-    with st.form("exceptions", border=False):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            back = st.multiselect(
-                "Put back columns that are known before the verdict",
-                list(dict.fromkeys((*put_back, *_leaks(training)))),
-                put_back,
-            )
-            names = (*(each.activity for each in suspects), *training.log.activities)
-            out = st.multiselect("Leave out steps", list(dict.fromkeys(names)), without)
-            if st.form_submit_button("Train again"):
-                _set(opened, tuple(back), tuple(out))
-                st.rerun()
+    with (
+        st.form("exceptions", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        back = st.multiselect(
+            "Put back columns that are known before the verdict",
+            list(dict.fromkeys((*put_back, *_leaks(training)))),
+            put_back,
+        )
+        names = (*(each.activity for each in suspects), *training.log.activities)
+        out = st.multiselect("Leave out steps", list(dict.fromkeys(names)), without)
+        if st.form_submit_button("Train again"):
+            _set(opened, tuple(back), tuple(out))
+            st.rerun()
     st.subheader("Columns left out", anchor=False)
     st.caption("An identifier's value is never a feature; how it is used in a case may be.")
     why = {"Column": list(training.left_out), "Why": list(training.left_out.values())}

@@ -10,7 +10,7 @@ from core.formatting import quoted
 from core.scoring.drift import LARGE, MODERATE, Drift
 from core.scoring.methods import DEFAULT_METHOD, METHODS
 from core.scoring.ranking import Ranking
-from core.scoring.saving.model_file import CONFIDENTIAL, SUFFIX
+from core.scoring.saving.model_file import CONFIDENTIAL, MAX_BYTES, SUFFIX
 from core.workspace.models import ModelEntry, Models
 from core.workspace.store import Workspace
 from pages.widgets.download import download
@@ -77,8 +77,9 @@ def save_and_apply(
 def _offer_to_upload(models: Models) -> None:
     # A new key empties the uploader, or a deleted model would come back from it.
     uploads = st.session_state.get("model uploads", 0)
-    with st.popover("Upload a model", icon=":material/upload:"):
-        if file := st.file_uploader(f"A {SUFFIX} file", key=f"model upload {uploads}"):
+    with st.popover("Upload a model", icon=":material/upload:", key=f"ask for model {uploads}"):
+        key, most = f"model upload {uploads}", MAX_BYTES // 10**6
+        if file := st.file_uploader(f"A {SUFFIX} file", key=key, max_upload_size=most):
             try:
                 models.add(file.getvalue())
             except InputError as error:

@@ -5,6 +5,7 @@ from functools import cache
 from io import BytesIO
 
 import numpy as np
+import polars as pl
 import pytest
 
 from core import HasActivity, load_model, rank_cases, save_model
@@ -72,7 +73,7 @@ def test_an_early_warning_admits_that_it_flatters_its_own_cases():
     save_model(fitted, file)
     ranking = load_model(file).rank(LOG)
     assert ranking.scores.tolist() == fitted.scores.tolist()
-    assert "80 cases here" in ranking.notices[-1]
+    assert "80 cases here" in " ".join(ranking.notices)
 
 
 def test_its_own_log_gets_the_same_reasons_and_is_told_so():
@@ -88,6 +89,9 @@ def test_known_cases_in_a_longer_log_are_not_flattered():
     assert ranking.scores[:79].tolist() == fitted.scores[:79].tolist()
     assert ranking.scores[:79].tolist() != fitted.apply_to(LOG).scores[:79].tolist()
     assert any("1 case here" in text for text in ranking.notices)
+    assert ranking.table().filter(pl.col("reasons").str.contains("flatter"))[
+        "case_id"
+    ].to_list() == ["c0079"]
 
 
 def test_ids_that_come_back_on_other_cases_are_new_cases():
