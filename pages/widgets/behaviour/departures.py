@@ -1,0 +1,108 @@
+"""Across all entities: lasting changes, periods out of line, and those who left their peers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from core.formatting import counted, day, duration, money, number
+from core.log import EventLog
+from core.scoring.behaviour.activity import EVERY
+from core.scoring.behaviour.busy_periods import FEWEST_EARLIER, find_busy_periods, usual_unit
+from core.scoring.behaviour.changes import find_changes
+from core.scoring.behaviour.log_drift import period_name
+from core.scoring.behaviour.peers import find_peer_groups
+from pages.widgets.behaviour.entity_choice import (
+    MOST_LISTED,
+    choose_column,
+    clicked_row,
+    cut_notice,
+    in_view,
+)
+from pages.widgets.behaviour.entity_view import show_entity
+from pages.widgets.download import download_csv
+from pages.widgets.filters.state import Opened
+
+# The table, what it lists, and how to say one of its rows.
+_Listing = tuple[pl.DataFrame, str, Callable[..., str]]
+
+
+def show_departures(opened: Opened) -> None:
+    log = opened.selection.scope
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if (column := choose_column(opened)) is None:
+            return
+        kind = st.segmented_control(
+            "Look for",
+            list(_KINDS),
+            default=next(iter(_KINDS)),
+            required=True,
+            key="departure kind",
+            persist_state="session",
+        )
+        table, about, say = _KINDS[kind](log, column)
+    table, key = in_view(opened, column, table), f"{opened.key} {column!r} {about}"
+    if table.is_empty():
+        st.info(f"{about} There are none here. Try another column or kind.")
+        return
+    st.caption(f"{about}{cut_notice(table)} Click a row for its history.")
+    listed = table.head(MOST_LISTED)
+    listed = listed.with_columns(words=pl.Series([say(**row) for row in listed.to_dicts()]))
+    columns = {
+        "entity": st.column_config.TextColumn(column, width=160),
+        "words": st.column_config.TextColumn("What happened", width=760),
+    }
+    row = clicked_row(listed, columns, key=f"departures {key}", height=250)
+    download_csv("This list", table.clone, "changes.csv", inputs=key)
+    show_entity(opened, column, listed["entity"][row or 0])
+
+
+def _changes(log: EventLog, column: str) -> _Listing:
+    def say(measure: str, currency: str, before: float, after: float, **row: Any) -> str:
+        levels = (
+            money(x, currency) if measure == "amount" else duration(x) for x in (before, after)
+        )
+        what = "amount" if measure == "amount" else "gap between cases"
+        return f"On {day(row['day'])} its typical {what} went from {' to '.join(levels)}."
+
+    about = "Lasting changes in the typical amount or pace, the clearest first."
+    return find_changes(log, column), about, say
+
+
+def _periods(log: EventLog, column: str) -> _Listing:
+    units = list(EVERY)
+    usual = units.index(usual_unit(log, column))
+    unit = st.selectbox("Period", units, usual, format_func=str.capitalize, width=140)
+
+    def say(measure: str, currency: str, value: float, expected: float, **row: Any) -> str:
+        figure, mean = counted(value, "case"), number(expected)
+        if measure == "total":
+            figure, mean = f"a total of {money(value, currency)}", money(expected, currency)
+        return f"{period_name(row['period'], unit)}: {figure}; earlier {unit}s averaged {mean}."
+
+    about = (
+        f"{unit.capitalize()}s whose count or total is far above those of its {FEWEST_EARLIER} or "
+        f"more earlier {unit}s, the furthest first."
+    )
+    return find_busy_periods(log, column, unit), about, say
+
+
+def _peers(log: EventLog, column: str) -> _Listing:
+    groups = find_peer_groups(log, column)
+
+    def say(currency: str, **row: Any) -> str:
+        before, after, peers = (
+            money(row[name], currency) if log.has_amounts else counted(row[name], "case")
+            for name in ("before", "after", "peers_after")
+        )
+        return f"From {before} in the first half to {after} in the second; its peers had {peers}."
+
+    about = (
+        f"Those furthest, from {day(groups.second_half)} on, from the median of the peers that "
+        "they resembled until then."
+    )
+    return groups.furthest_first(), about, say
+
+
+_KINDS = {"Lasting changes": _changes, "Periods out of line": _periods, "Apart from peers": _peers}

@@ -1,0 +1,57 @@
+"""Customers, vendors or performers, the most unusual first, beside the history of one."""
+
+import streamlit as st
+
+from core.formatting import counted
+from core.scoring.behaviour.entities import what_is_missing
+from core.scoring.behaviour.history import entity_table
+from pages.widgets.behaviour.entity_choice import (
+    MOST_LISTED,
+    choose_column,
+    clicked_row,
+    cut_notice,
+    in_view,
+)
+from pages.widgets.behaviour.entity_view import show_entity
+from pages.widgets.clicks import is_new_click
+from pages.widgets.download import download_csv
+from pages.widgets.filters.state import Opened
+
+
+def show_entities(opened: Opened) -> None:
+    listing, beside = st.columns([1, 2], gap="medium")
+    choice, search = listing.columns(2)
+    with choice if what_is_missing(opened.selection.scope) is None else listing:
+        column = choose_column(opened)
+    if column is None:
+        return
+    log, key = opened.selection.scope, f"{opened.key} {column!r}"
+    with beside, st.spinner("Following each history"):
+        table = in_view(opened, column, entity_table(log, column))
+    sought = search.text_input("Find", key=f"entity search {key}", persist_state="session").strip()
+    if sought:
+        names = table["entity"].str.to_lowercase()
+        table = table.filter(names.str.contains(sought.lower(), literal=True))
+        table = table.sort(table["entity"] != sought, maintain_order=True)
+    if table.is_empty():
+        beside.info("Nothing matches. Change the search or the column, or remove a filter.")
+        return
+    key = f"{key} {sought!r}"
+    with listing:
+        columns = {
+            "entity": st.column_config.TextColumn(column),
+            "cases": st.column_config.NumberColumn("Cases", format="localized"),
+            "flagged": st.column_config.NumberColumn("Out of line", format="localized"),
+            "score": st.column_config.NumberColumn("Top score", format="%.1f"),
+        }
+        row = clicked_row(table.head(MOST_LISTED), columns, key=f"entities {key}", height=460)
+        if is_new_click(row, key=f"entities {key}"):
+            st.session_state[f"entity row {key}"] = row  # outlasts a visit to a case
+        flagged = int((table["flagged"] > 0).sum())
+        st.caption(
+            f"{flagged:,} of {counted(table.height, 'history', 'histories')} have a case that is "
+            f"out of line.{cut_notice(table)} Click a row for its history."
+        )
+        download_csv("This list", table.clone, "histories.csv", inputs=key)
+    with beside:
+        show_entity(opened, column, table["entity"][st.session_state.get(f"entity row {key}", 0)])

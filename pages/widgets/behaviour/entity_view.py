@@ -1,0 +1,120 @@
+"""One entity: its history with the expected band, what was out of line, its peers and its cases."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from core.drawing.behaviour_charts import (
+    MOST_POINTS,
+    amount_history_chart,
+    pace_history_chart,
+    peer_chart,
+)
+from core.errors import InputError
+from core.formatting import counted, day, listed, quoted, shortened
+from core.log import EventLog
+from core.scoring.behaviour.busy_periods import usual_unit
+from core.scoring.behaviour.changes import find_changes
+from core.scoring.behaviour.history import entity_history
+from core.scoring.behaviour.peers import beside_peers, find_peer_groups
+from core.scoring.behaviour.signatures import LEAST_HISTORY
+from pages.widgets.case_list import open_on_click, show_cases
+from pages.widgets.chart import chart
+from pages.widgets.download import download_csv
+from pages.widgets.filters.state import Opened
+from pages.widgets.navigation import go_to
+from pages.widgets.paging import page_of
+from pages.widgets.text import plain
+
+_FLAGGED = {
+    "case_id": st.column_config.TextColumn("Case"),
+    "day": st.column_config.TextColumn("Day"),
+    "score": st.column_config.NumberColumn("Score", format="%.1f"),
+    "reasons": st.column_config.TextColumn("Why", width=470),
+}
+
+
+def show_entity(opened: Opened, column: str, entity: str) -> None:
+    log, key = opened.selection.scope, f"{opened.key} {column!r} {entity!r}"
+    history = entity_history(log, column, entity)
+    cases = np.unique(history["case"].to_numpy())
+    st.subheader(plain(f"{shortened(column)} {quoted(entity)}"), anchor=False)
+    currencies = history.drop_nulls("amount")["currency"].unique(maintain_order=True).to_list()
+    currency = currencies[0] if currencies else ""
+    if len(currencies) > 1:
+        currency = st.selectbox("Currency", currencies, key=f"currency {key}", width=140)
+    _show_history(log, column, entity, history, currency, key)
+    if opened.selection.view_filters:
+        st.caption("The history holds every case in scope. The filters narrow only the lists.")
+
+    shown = history.filter(opened.selection.in_view[history["case"].to_numpy()])
+    flagged = shown.filter("flagged").sort("score", descending=True, maintain_order=True)
+    flagged = flagged.unique("case", keep="first", maintain_order=True)
+    if flagged.height:
+        st.markdown(f"**Out of line: {counted(flagged.height, 'case')}**")
+        place = st.container()
+        page = page_of(flagged.height, 5, noun="case", key=f"flagged {key}")
+        rows = flagged[page].with_columns(day=pl.Series(list(map(day, flagged[page]["time"]))))
+        with place:
+            open_on_click(rows, _FLAGGED, key=f"flagged {key} {page.start}", row_height=76)
+    else:
+        st.caption("None of these cases is out of line with what came before it.")
+    _show_peers(log, column, entity, currency, key)
+    st.markdown("**Its cases**")
+    show_cases(log, cases[opened.selection.in_view[cases]], key=f"entity {key}")
+    download_csv("This history", lambda: history.drop("case"), "history.csv", inputs=key)
+
+
+def _show_history(
+    log: EventLog, column: str, entity: str, history: pl.DataFrame, currency: str, key: str
+) -> None:
+    changes = find_changes(log, column).filter(entity=entity)
+    rows = history.drop_nulls("amount").filter(currency=currency)
+    if rows.height:
+        days = changes.filter(measure="amount", currency=currency)["day"]
+        figure = amount_history_chart(rows, currency, days)
+        words = (
+            "The band and the levels rest only on earlier amounts. A point inside the band can be "
+            "out of line for its timing or other values."
+        )
+    else:
+        rows, days = history.drop_nulls("gap"), changes.filter(measure="gap")["day"]
+        figure, words = pace_history_chart(rows, days), "The levels rest only on earlier cases."
+    if rows.is_empty():
+        st.caption("One moment makes no history, so this was compared with its peers.")
+        return
+    event = st.plotly_chart(
+        figure,
+        key=f"history {key} {currency!r}",
+        on_select="rerun",
+        selection_mode="points",
+        config={"displayModeBar": False},
+    )
+    for point in event.selection.points:
+        if (case := point.get("customdata")) is not None:
+            go_to("case", case=log.case_ids[int(np.ravel(case)[0])])
+    words += f" The first {LEAST_HISTORY} were compared with its peers."
+    words += " A dashed line is a lasting change." * bool(len(days))
+    words += " Ordinary points are thinned out." * (rows.height > MOST_POINTS)
+    st.caption(f"{words} Click a point to open its case.")
+
+
+def _show_peers(log: EventLog, column: str, entity: str, currency: str, key: str) -> None:
+    st.markdown("**Beside its peers**")
+    try:
+        groups = find_peer_groups(log, column)
+    except InputError as error:
+        st.caption(plain(str(error)))
+        return
+    peers, half = groups.peers_of(entity, currency), day(groups.second_half)
+    if not peers:
+        st.caption(f"It has no peer group: it, or the others, had too few cases before {half}.")
+        return
+    unit = usual_unit(log, column)
+    title = f"Total{currency and f' in {currency}'}" if log.has_amounts else "Cases"
+    table = beside_peers(log, column, entity, currency, unit)
+    chart(peer_chart(table, f"{title} per {unit}"), f"peers {key}")
+    names = listed(map(quoted, peers), most=3)
+    st.caption(
+        plain(f"Its peers are the {len(peers)} that were most like it before {half}: {names}.")
+    )
