@@ -76,6 +76,14 @@ METHODS = {
         "first. It does best when fitted on cases known to be good. Labels play no part.",
         home=".detectors.distances.one_class_svm:fit_ocsvm",
     ),
+    "behaviour": Method(
+        title="Behaviour",
+        finds="Least like their own past",
+        about="Each case is compared with what its customer, vendor or performer did before it: "
+        "amounts, pace, hours and other habits. From 4 points a case is out of line. Later cases "
+        "and labels play no part.",
+        home=".behaviour.scorer:fit_behaviour",
+    ),
     "classifier": Method(
         title="Trained classifier",
         finds="Most likely a finding",
@@ -90,6 +98,15 @@ METHODS = {
         about="Cases most like the labelled findings come first. The score is the probability "
         "of a finding, judged by trees that never saw this case's label.",
         home=".classifiers.scorers:fit_random_forest",
+        needs_label=True,
+    ),
+    "segments": Method(
+        title="Segments",
+        finds="Singled out by their segment",
+        about="Similar cases are grouped without their labels. The score is the rate of findings "
+        "among the other cases of the group. Segments that were saved without labels score a "
+        "case by its distance from its group.",
+        home=".segments.fitting:fit_segments",
         needs_label=True,
     ),
 }

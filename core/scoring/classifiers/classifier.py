@@ -111,7 +111,21 @@ class ClassifierScores:
             parts[:, self._embedded] = 0
             parts[:, self._embedded[0]] = together
         parts[np.isnan([column[cases] for column in self.encoding.columns]).T] = 0
+        for alike in self._alike:
+            block = parts[:, alike]
+            parts[:, alike] = block * (np.arange(len(alike)) == block.argmax(axis=1)[:, None])
         return parts
+
+    @cached_property
+    def _alike(self) -> list[list[int]]:
+        """Features that say much the same. Only the strongest of each set becomes a reason."""
+        sets: dict[tuple[str, ...], list[int]] = {}
+        for index, feature in enumerate(self.encoding.features):
+            if measure_of(feature) in ("waits", "elapsed", "duration"):
+                sets.setdefault((), []).append(index)
+            elif measure_of(feature) in ("wait", "wait_before"):
+                sets.setdefault((feature.subject,), []).append(index)
+        return list(sets.values())
 
     @cached_property
     def _embedded(self) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from ...features.encoding import Encoding
 from ...features.timing import CaseMeasures
 from .describer import Describer, matrix_of
 from .inputs import Inputs, Learner, Scaler
-from .recipes import DEFAULT_RECIPE, members_of
+from .recency import recency_weights
+from .recipes import DEFAULT_RECIPE, RECENT, members_of
 from .trees import Boosted, Forest
 from .weighted_sums import Network, logistic_regression, naive_bayes, support_vector_machine
 
@@ -67,7 +69,9 @@ class Panel:
             kept[np.flatnonzero(kept)] = _strongest(inputs, answers, seed, plan.most_features)
             inputs = _inputs(matrix, is_time, kept)
         names = dict.fromkeys(member for model in plan.models for member in members_of(model))
-        learners = {name: _LEARNERS[name](inputs, answers, seed) for name in names}
+        weights = recency_weights(log.case_starts[sample], answers)
+        ways = _LEARNERS | {RECENT: partial(Boosted.learn, weights=weights)}
+        learners = {name: ways[name](inputs, answers, seed) for name in names}
         return cls(describer.only(kept), inputs.scaler, learners)
 
     def only(self, model: str) -> "Panel":
@@ -92,7 +96,7 @@ class Panel:
 
 
 def blend(model: str, by_learner: dict[str, Floats]) -> Floats:
-    return np.asarray(sum(share * by_learner[name] for name, share in members_of(model).items()))
+    return np.asarray(np.mean([by_learner[name] for name in members_of(model)], axis=0))
 
 
 def marked(cases: Ints, n_cases: int) -> Mask:

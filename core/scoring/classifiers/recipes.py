@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from ...errors import not_found
 
 ENSEMBLE = "ensemble"
-# Trees fit the past best; a weighted sum holds up best when the process changes.
-ENSEMBLE_SHARES = {"xgboost": 1 / 3, "logistic-regression": 2 / 3}
+RECENT = "recent-xgboost"  # learns with `recency_weights`
+# The first fits the past best; the others hold up better when the process changes.
+_ENSEMBLE_MEMBERS = ("xgboost", RECENT, "logistic-regression")
 MODEL_TITLES = {
     ENSEMBLE: "Ensemble",
     "xgboost": "XGBoost",
@@ -50,6 +51,5 @@ def recipe_named(name: str) -> Recipe:
     return RECIPES[name]
 
 
-def members_of(model: str) -> dict[str, float]:
-    """The learners of a model, each with its share of the log-odds."""
-    return ENSEMBLE_SHARES if model == ENSEMBLE else {model: 1}
+def members_of(model: str) -> tuple[str, ...]:
+    return _ENSEMBLE_MEMBERS if model == ENSEMBLE else (model,)

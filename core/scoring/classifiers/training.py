@@ -149,6 +149,11 @@ def train_classifier(
             raise not_found("model", name, MODEL_TITLES)
     if seed < 0 or (most_features is not None and most_features < 1):
         raise InputError("Give a seed of 0 or more, and keep at least one feature.")
+    if recipe != DEFAULT_RECIPE and log.n_events == log.n_cases:
+        raise InputError(
+            "This recipe reads the steps of a case and the waits between them, but here each case "
+            "has one step. Use the default recipe."
+        )
     plan = Plan(
         models=chosen,
         recipe=recipe,

@@ -69,12 +69,14 @@ class Boosted:
     booster: Any
 
     @classmethod
-    def learn(cls, inputs: Inputs, labels: Floats, seed: int) -> "Boosted":
+    def learn(
+        cls, inputs: Inputs, labels: Floats, seed: int, weights: Floats | None = None
+    ) -> "Boosted":
         import xgboost
 
         settings = {
             "objective": "binary:logistic",
-            "max_depth": 4,
+            "max_depth": 4 if weights is None else 3,  # weighted, a few cases fill a leaf
             "eta": 0.06,
             "subsample": 0.8,
             "colsample_bytree": min(max(0.25, 20 / inputs.raw.shape[1]), 1),
@@ -84,8 +86,9 @@ class Boosted:
             "nthread": 1,  # the folds run side by side
             "seed": seed,
         }
-        cases = xgboost.DMatrix(inputs.raw, labels, nthread=1)
-        return cls(xgboost.train(settings, cases, ROUNDS).reset())
+        rounds = ROUNDS if weights is None else ROUNDS * 3 // 4
+        cases = xgboost.DMatrix(inputs.raw, labels, weight=weights, nthread=1)
+        return cls(xgboost.train(settings, cases, rounds).reset())
 
     def margins(self, inputs: Inputs) -> Floats:
         return np.asarray(self.booster.inplace_predict(inputs.raw, predict_type="margin"), float)

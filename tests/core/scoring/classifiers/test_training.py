@@ -9,6 +9,7 @@ from sklearn import metrics
 from core import InputError, early_warning, rank_cases, train_classifier
 from core.scoring.classifiers import panel
 from core.scoring.classifiers.evaluation import Evaluation
+from core.scoring.classifiers.recency import recency_weights
 from core.scoring.classifiers.recipes import MODEL_TITLES
 from tests.builders import log_from
 from tests.labelled_logs import FINDINGS, N_CASES, applications
@@ -140,3 +141,12 @@ def test_early_warning_sees_nothing_of_later_steps():
     running = warning.apply_to(LOG.keep_events(np.arange(LOG.n_events) - LOG.bounds[LOG.case] < 3))
     np.testing.assert_array_equal(whole.scores, running.scores)
     assert running.top(5)["reasons"].str.len().min() > 20
+
+
+def test_recency_weights_even_out_the_share_of_findings_and_favour_later_cases():
+    order = np.arange(8000)
+    labels = (order % np.where(order < 4000, 5, 50) == 0).astype(float)
+    weights = recency_weights(order.astype(float), labels).reshape(2, -1)
+    old, new = np.average(labels.reshape(2, -1), weights=weights, axis=1)
+    assert new == pytest.approx(old, abs=0.03)
+    assert weights[1].sum() > 2 * weights[0].sum()
