@@ -49,13 +49,18 @@ class Aspect:
     @property
     def bins(self) -> list[str]:
         if self.names is not None:
-            return [*map(quoted, self.names.head(_COMMON_NAMES)), "Any other", "Blank"]
+            common = self.names.head(_COMMON_NAMES)
+            return [
+                *(f"of {quoted(name)}" for name in common),
+                "of rare or new values",
+                "of blanks",
+            ]
         show = duration if self.source == "times" else number
         edges = [] if self.edges is None else [show(edge) for edge in self.edges]
         if not edges:
-            return ["Filled in", "Blank"]
-        between = (f"Over {low}, up to {high}" for low, high in pairwise(edges))
-        return [f"Up to {edges[0]}", *between, f"Over {edges[-1]}", "Blank"]
+            return ["filled in", "of blanks"]
+        between = (f"from {low} to {high}" for low, high in pairwise(edges))
+        return [f"up to {edges[0]}", *between, f"over {edges[-1]}", "of blanks"]
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ class Drift:
         if self.moved:
             sizes = listed(f"{shift.title} ({shift.size})" for shift in self.moved)
             notices = [
-                f"Drift from the training log: {sizes}. The most in {self.moved[0].title}: "
+                f"Drift from the training log: {sizes}. {self.moved[0].title}: "
                 f"{self.moved[0].largest_change}. Scores are less sure; consider training again."
             ]
         return notices + [
@@ -169,7 +174,7 @@ def _shift(log: EventLog, aspect: Aspect) -> Shift:
     by_chance = (np.count_nonzero(then) - 1) * (1 / aspect.n_cases + 1 / log.n_cases)
     index = float(max(((new - old) * np.log(new / old)).sum() - 2 * by_chance, 0))
     most = int(np.abs(now - then).argmax())
-    change = f"{aspect.bins[most]} went from {percent(then[most])} to {percent(now[most])}"
+    change = f"the share {aspect.bins[most]} was {percent(then[most])} and is {percent(now[most])}"
     unseen: list[str] = []
     if aspect.names is not None:
         found = values.unique().drop_nulls().cast(pl.String).sort()

@@ -69,9 +69,11 @@ def show_models(training: Training) -> None:
     rows = []
     for trial in training.trials.values():
         row = {"Model": trial.title}
-        for place, (name, test) in enumerate(_tests(trial).items()):
-            for metric in METRIC_TITLES if place == 0 else ("roc_auc", "average_precision"):
-                title = METRIC_TITLES[metric] + (f", {name.lower()}" if place else "")
+        for place, test in enumerate(_tests(trial).values()):
+            for metric in (
+                METRIC_TITLES if place == 0 else ("roc_auc", "average_precision", "accuracy")
+            ):
+                title = METRIC_TITLES[metric] + (", shuffled" if place else "")
                 interval = f" ({_interval(test, metric)})" if metric == "roc_auc" else ""
                 row[title] = f"{test.metrics[metric]:.3f}{interval}"
         rows.append(row)
