@@ -44,7 +44,8 @@ class Planting:
         caught, planted = int(self.plants["caught"].sum()), self.plants.height
         return (
             f"{caught:,} of {counted(planted, 'planted case')} ({percent(caught / planted)}) "
-            f"reached the top {self.top:,} of {self.n_cases:,}, in copies of the log that each had a few. "
+            f"reached the top {self.top:,} of {self.n_cases:,}, "
+            "in copies of the log that each had a few. "
             "Chance would give "
             f"{percent(self.chance)}."
         )
