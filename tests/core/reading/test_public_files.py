@@ -9,11 +9,11 @@ import pytest
 
 from core import InputError, import_log
 from core.amounts import cases_with_varying_amount, totals_by_rule
-from tests.builders import traces_of
+from core.writing.event_table import event_table
 
 
 def pairs(log):
-    return Counter((case, step) for case, steps in traces_of(log).items() for step in steps)
+    return Counter(event_table(log).select("case_id", "activity").iter_rows())
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,9 @@ def pairs(log):
 )
 def test_tables_agree_with_pandas(public_data, public_log, name, separator, case, activity):
     table = pd.read_csv(public_data / name, sep=separator, dtype=str, keep_default_na=False)
-    assert pairs(public_log(name, lifecycle="all")) == dict(table.value_counts([case, activity]))
+    assert pairs(public_log(name, lifecycle="all")) == Counter(
+        zip(table[case], table[activity], strict=True)
+    )
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def assert_equal_logs(first, second):
 
 
 @settings(max_examples=25)
-@pytest.mark.parametrize("suffix", [".xes", ".parquet", ".xes.gz"])
+@pytest.mark.parametrize("suffix", [".xes.gz", ".parquet"])
 @given(rows=st.lists(rows, min_size=1, max_size=6))
 def test_a_written_log_reads_back_equal(tmp_path, suffix, rows):
     log, _ = import_log(pl.DataFrame(rows).rename({"lifecycle": "lifecycle:transition"}))
