@@ -33,6 +33,7 @@ _FEWEST = 10  # cases, below which a perfect match may be chance
 _MOST_OF_A_CLASS = 10_000
 _LATE = 0.75  # of the way through its case
 _GAP = 0.25  # between the shares of findings and of other cases with a step
+_TIMES_AS_COMMON = 3
 _VERDICT_WORDS = re.compile(
     r"fraud|reject|rejeit|rechaz|declin|denied|refus|abgelehnt|ap+ro[vb]|block|banned|suspend"
     r"|charge.?back|investigat|escalat|write.?off|written.?off|police|blacklist",
@@ -109,11 +110,13 @@ def suspect_activities(log: EventLog, labels: Floats) -> tuple[SuspectActivity, 
     for code in np.argsort(-gap, kind="stable").tolist():
         name = log.activities[code]
         is_lopsided = yes[code] >= _FEWEST / 2 and of_yes[code] > 10 * of_no[code]
+        fewer, more = sorted((of_yes[code], of_no[code]))
+        goes_with_it = is_lopsided or (gap[code] >= _GAP and more >= _TIMES_AS_COMMON * fewer)
         if telltale[code]:
             why = "hardly ever without a finding"
-        elif (gap[code] >= _GAP or is_lopsided) and _VERDICT_WORDS.search(name):
+        elif goes_with_it and _VERDICT_WORDS.search(name):
             why = "is named like a decision"
-        elif (gap[code] >= _GAP or is_lopsided) and late[code]:
+        elif goes_with_it and late[code]:
             why = "comes near the end of its cases"
         else:
             continue
