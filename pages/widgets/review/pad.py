@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.workspace.history import Entry, Verdict
 from core.workspace.marks import LONGEST_NOTE
 from core.workspace.store import StoredLog, Workspace
-from core.workspace.verdicts import Verdicts, case_key
+from core.workspace.verdicts import Verdicts
 from pages.widgets.review.reviewer import run_script
 from pages.widgets.text import plain
 
@@ -132,7 +132,7 @@ def show_problem() -> None:
 
 
 def _token(stored: StoredLog, case_id: str, reviewer: str) -> str:
-    whose = (stored.sha256, case_key(stored), case_id, reviewer.casefold())
+    whose = (stored.sha256, stored.case_key, case_id, reviewer.casefold())
     return sha256(repr(whose).encode()).hexdigest()[:16]
 
 
