@@ -20,6 +20,7 @@ COMMANDS = {
     "discover": "Write the model that the log follows as BPMN.",
     "score": "Rank the cases, the most unusual first.",
     "train": "Learn from labels, and test the models on the latest period.",
+    "segment": "Group similar cases, and see in which groups the findings are.",
     "review": "Replay the review queue, which learns, with answers from a file.",
     "plant": "Plant known schemes in a copy of a log, and see which reach the top of the list.",
     "verdicts": "Write the key items, or the log with its verdicts, as CSV, Excel or XES.",

@@ -15,6 +15,7 @@ from .attributes import AttributeRange, AttributeValue
 from .condition import Condition
 from .follows import Follows
 from .routes import Incomplete, VariantFrequency
+from .segment import InSegment
 from .timing import Duration, Period
 from .values import Seconds, seconds_as_text
 
@@ -24,6 +25,7 @@ KINDS: dict[str, type[Condition]] = {
     for kind in (
         *(Period, AttributeValue, AttributeRange, HasActivity, LacksActivity, KeepActivities),
         *(StartsWith, EndsWith, Follows, Duration, Rework, VariantFrequency, Incomplete),
+        InSegment,
     )
 }
 

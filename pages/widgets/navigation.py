@@ -21,7 +21,11 @@ _SECTIONS = {
         "compare": ("Compare", "compare_arrows"),
         "behaviour": ("Behaviour", "groups"),
     },
-    "Rank": {"ranking": ("Ranking", "format_list_numbered"), "models": ("Models", "tune")},
+    "Rank": {
+        "ranking": ("Ranking", "format_list_numbered"),
+        "models": ("Models", "tune"),
+        "segments": ("Segments", "bubble_chart"),
+    },
     "Review": {"review": ("Review", "fact_check"), "case": ("Case", "search")},
 }
 _PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}

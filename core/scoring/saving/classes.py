@@ -45,6 +45,8 @@ _HOMES = {
     "default work": f"{_DEFAULT}.waits:Work",
     "isolation forest": "..detectors.isolation_forest:IsolationForest",
     "isolation trees": "..detectors.isolation_trees:IsolationTrees",
+    "behaviour": "..behaviour.scorer:BehaviourModel",
+    "behaviour signatures": "..behaviour.scorer:Signatures",
     "ecod": "..detectors.ecod:Ecod",
     "distance": f"{_DISTANCES}.scorer:DistanceModel",
     "distance boundary": f"{_DISTANCES}.one_class_svm:Boundary",
@@ -66,6 +68,13 @@ _HOMES = {
     "classifier panel": "..classifiers.panel:Panel",
     "classifier scaler": "..classifiers.inputs:Scaler",
     "early warning": "..classifiers.early_warning:EarlyModel",
+    "segments": "..segments.model:SegmentModel",
+    "segments centres": "..segments.partition:NearestCentre",
+    "segments dense": "..segments.density:DenseAreas",
+    "segments mixture": "..segments.mixture:Mixture",
+    "segments nested": "..segments.partition:Nested",
+    "segments rates": "..segments.rates:Rates",
+    "segments space": "..segments.space:Space",
 }
 STORED_NAMES = tuple(_HOMES)
 

@@ -15,6 +15,7 @@ from core import (
     HasActivity,
     Incomplete,
     InputError,
+    InSegment,
     KeepActivities,
     LacksActivity,
     Period,
@@ -69,6 +70,7 @@ EXAMPLES = [
     (VariantFrequency(max_cases=1), "123"),
     (Incomplete("Pay"), "3"),
     (Incomplete(), "3"),
+    (InSegment("2", 24, "eJy7tab02dxoBjgAADUdA9o="), "13"),
 ]
 
 

@@ -1,0 +1,99 @@
+"""The cases of a segment, as fingerprints of their ids: four characters a case, however long."""
+
+import zlib
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ..arrays import Mask
+from ..errors import InputError
+from ..formatting import counted, quoted
+from ..log import EventLog
+from ..memo import per_log
+from .condition import Condition
+
+Fingerprints = NDArray[np.uint64]
+
+MOST_CASES = 230_000  # what a filter file of 1 MB holds
+_SPARE_BITS = 22  # an id from another log passes for a member once in four million times
+
+
+@dataclass(frozen=True)
+class InSegment(Condition):
+    """Made by `Segmentation.filter`, not by hand."""
+
+    kind = "segment"
+    name: str
+    bits: int
+    members: str
+
+    @classmethod
+    def of(cls, name: str, case_ids: pl.Series, log: EventLog) -> "InSegment":
+        """The fingerprints are made long enough that no other case of `log` shares one."""
+        if len(case_ids) > MOST_CASES:
+            raise InputError(
+                f"A filter holds at most {MOST_CASES:,} cases, and this segment has "
+                f"{len(case_ids):,}. Ask for more segments, or split it by levels."
+            )
+        own, every = _fingerprints(case_ids), _fingerprints_in(log)
+        for bits in range(len(own).bit_length() + _SPARE_BITS, 65):
+            members = np.unique(own >> np.uint64(64 - bits))
+            if np.isin(every >> np.uint64(64 - bits), members).sum() == len(own):
+                break
+        # The gaps between sorted fingerprints are small, so their high bytes pack away.
+        gaps = np.diff(members, prepend=np.uint64(0)).astype("<u8")
+        planes = gaps.view(np.uint8).reshape(-1, 8).T.tobytes()
+        return cls(name, bits, b64encode(zlib.compress(planes)).decode())
+
+    def validate(self) -> None:
+        if self.bits > 64 or not len(self._members):
+            raise InputError("This segment's list of cases is empty or damaged. Save it again.")
+
+    def check(self, log: EventLog) -> None:
+        if not self.matches(log).any():
+            raise InputError(
+                f"No case of the segment {quoted(self.name)} is in this log. To find the segment "
+                "in another log, save the segments and assign its cases."
+            )
+
+    def matches(self, log: EventLog) -> Mask:
+        return np.isin(_fingerprints_in(log) >> np.uint64(64 - self.bits), self._members)
+
+    def words(self) -> str:
+        return f"is in the segment {quoted(self.name)} of {counted(len(self._members), 'case')}"
+
+    @cached_property
+    def _members(self) -> Fingerprints:
+        unpacker = zlib.decompressobj()
+        try:
+            planes = unpacker.decompress(b64decode(self.members), 8 * MOST_CASES + 1)
+            gaps = np.frombuffer(planes * unpacker.eof, np.uint8).reshape(8, -1)
+        except (ValueError, zlib.error):
+            return np.empty(0, dtype=np.uint64)
+        return np.cumsum(gaps.T.copy().view("<u8"), dtype=np.uint64)
+
+
+@per_log
+def _fingerprints_in(log: EventLog) -> Fingerprints:
+    return _fingerprints(log.case_ids)
+
+
+def _fingerprints(ids: pl.Series) -> Fingerprints:
+    """Part of the file format, so not Polars' hash, which changes between its releases."""
+    lengths = ids.str.len_bytes().to_numpy().astype(np.int64)
+    ends = np.cumsum(lengths)
+    text = np.frombuffer(ids.str.join("").item().encode(), np.uint8)
+    place = (np.arange(1, len(text) + 1) - np.repeat(ends - lengths, lengths)).astype(np.uint64)
+    sums = np.append(np.uint64(0), np.cumsum(_mixed(place << np.uint64(8) | text)))
+    return _mixed(sums[ends] - sums[ends - lengths])
+
+
+def _mixed(values: Fingerprints) -> Fingerprints:
+    for shift in (32, 29, 32):
+        values *= np.uint64(0x9E3779B97F4A7C15)
+        values ^= values >> np.uint64(shift)
+    return values

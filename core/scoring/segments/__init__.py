@@ -1,0 +1,1 @@
+"""Groups of similar cases, and the rules that cases follow."""

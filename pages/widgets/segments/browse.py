@@ -1,0 +1,109 @@
+"""The list of segments, and the cases that fit none."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from core.features.labels import case_labels
+from core.formatting import counted, percent
+from core.scoring.segments.model import OUTLIERS
+from core.scoring.segments.segmentation import FURTHEST_SHARE
+from pages.widgets.case_list import case_facts, open_on_click
+from pages.widgets.download import download_csv
+from pages.widgets.paging import page_of
+from pages.widgets.segments.choose import Shown
+from pages.widgets.segments.detail import show_segment
+
+_COLUMNS = {
+    "segment": st.column_config.TextColumn("Segment", width=75),
+    "cases": st.column_config.NumberColumn("Cases", format="localized", width=70),
+    "in_view": st.column_config.NumberColumn("Shown", format="localized", width=70),
+    "estimated_rate": st.column_config.ProgressColumn(
+        "Findings",
+        format="%.0f%%",
+        min_value=0,
+        max_value=100,
+        width=110,
+        help="The rate among the training cases. A small segment borrows from its neighbours.",
+    ),
+    "test": st.column_config.TextColumn(
+        "In test", width=85, help="Findings among the cases that played no part in the order."
+    ),
+    "description": st.column_config.TextColumn("What sets it apart", width="large"),
+}
+_OUTLIER_COLUMNS = {
+    "case_id": st.column_config.TextColumn("Case", width=110),
+    "segment": st.column_config.TextColumn("Segment", width=80),
+    "amount": st.column_config.TextColumn("Amount", alignment="right", width=90),
+    "label": st.column_config.TextColumn("Label", width=55),
+    "why": st.column_config.TextColumn("How it differs", width=760),
+}
+
+
+def show_list(shown: Shown) -> None:
+    found, selection = shown.found, shown.opened.selection
+    table = found.table
+    if selection.view_filters:
+        counts = np.bincount(found.segment[selection.in_view], minlength=len(found.sizes))
+        in_view = dict(zip(found.model.names, counts.tolist(), strict=True))
+        table = table.with_columns(in_view=pl.col("segment").replace_strict(in_view))
+        table = table.filter(pl.col("in_view") > 0)
+    if found.model.rates:
+        table = table.with_columns(pl.col("estimated_rate") * 100)
+    if "test_cases" in table.columns:
+        table = table.with_columns(test=pl.format("{} of {}", "test_findings", "test_cases"))
+    listing, detail = st.columns(2, gap="medium")
+    with listing:
+        order = "most findings first" if found.model.rates else "the largest first"
+        st.caption(f"{counted(table.height, 'segment')}, {order}. Click one to see it.")
+        name = pick_row(table, _COLUMNS, key=f"segments {shown.key}", height=530)
+        download_csv("All segments", lambda: found.table, "segment-list.csv", inputs=shown.key)
+    with detail:
+        show_segment(shown, table["segment"][name])
+
+
+def pick_row(table: pl.DataFrame, columns: dict[str, Any], *, key: str, height: int) -> int:
+    """The row that was clicked last, even before a visit to another page; at first the top one."""
+    clicked = st.dataframe(
+        table.select(name for name in columns if name in table.columns),
+        column_config=columns,
+        hide_index=True,
+        height=min(height, 35 * table.height + 38),
+        on_select="rerun",
+        selection_mode="single-cell",
+        key=key,
+    )
+    for row, _ in clicked.selection.cells:
+        st.session_state[f"picked {key}"] = row
+    return int(st.session_state.get(f"picked {key}", 0))
+
+
+def show_outliers(shown: Shown) -> None:
+    found = shown.found
+    cases = found.outliers[shown.opened.selection.in_view[found.outliers]]
+    if not len(cases):
+        st.info("No case here stands apart from its segment. Try another method, or fewer filters.")
+        return
+    which = f"The {percent(FURTHEST_SHARE)} of cases furthest from their segment's centre"
+    which = "Cases in no dense group" if OUTLIERS in found.model.names else which
+    text = f"{which.replace('.0%', '%')}: {len(cases):,}, the furthest first."
+    if found.tests:
+        labels = case_labels(shown.log)
+        text += (
+            f" They hold {(labels[cases] == 1).sum():,} of the log's "
+            f"{counted((labels == 1).sum(), 'finding')}."
+        )
+    st.caption(text)
+    place = st.container()
+    page = page_of(len(cases), 10, noun="case", key=f"outliers {shown.key}")
+    listed = cases[page]
+    reasons = found.scores.differences(listed)
+    table = case_facts(shown.log, listed).with_columns(
+        segment=pl.Series(found.model.names).gather(found.segment[listed]),
+        why=pl.Series([" ".join(reasons.filter(case=case)["sentence"]) for case in listed]),
+    )
+    with place:
+        key = f"outliers {shown.key} {page.start}"
+        open_on_click(table, _OUTLIER_COLUMNS, key=key, row_height=68)

@@ -1,0 +1,105 @@
+"""Which segments the page shows: found afresh by some method, or saved ones."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from core.log import EventLog
+from core.scoring.segments.fitting import segment_with
+from core.scoring.segments.partition import DISTANCES
+from core.scoring.segments.segmentation import Segmentation, assign_segments
+from core.scoring.segments.settings import CLUSTERERS, MOST_SEGMENTS, MOST_SIDE, SIDE, Settings
+from core.workspace.models import Models
+from core.workspace.store import Workspace
+from pages.widgets.download import download_csv
+from pages.widgets.filters.state import Opened
+from pages.widgets.models.saved import save_and_apply
+from pages.widgets.progress import progress_bar
+from pages.widgets.text import plain
+
+_AUTOMATIC = "automatic"
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    opened: Opened
+    found: Segmentation  # of the cases in scope
+    key: str  # differs for each log, filter and segmentation
+
+    @classmethod
+    def of(cls, opened: Opened, settings: Settings) -> "Shown":
+        with progress_bar() as progress:
+            found = segment_with(opened.selection.scope, settings, progress=progress)
+        return cls(opened, found, f"{opened.key} {settings}")
+
+    @property
+    def log(self) -> EventLog:
+        return self.found.log
+
+
+def choose_segments(opened: Opened) -> Shown:
+    models = Models(Workspace.default())
+    saved = {
+        entry.id: f"Saved: {entry.card.name}"
+        for entry in models.entries()
+        if entry.card and entry.card.method == "segments"
+    }
+    titles = {_AUTOMATIC: "Automatic"} | {name: own.title for name, own in CLUSTERERS.items()}
+    toolbar = st.container(horizontal=True, vertical_alignment="center")
+    with toolbar.popover("Method", icon=":material/tune:"):
+        choice = st.selectbox(
+            "Group the cases by",
+            [*titles, *saved],
+            format_func=(titles | saved).__getitem__,
+            key="segments method",
+            persist_state="session",
+            width=320,
+        )
+        asked = {} if choice in saved else _settings(choice)
+    if choice in saved:
+        found = assign_segments(opened.selection.scope, models.open(choice))
+        shown = Shown(opened, found, f"{opened.key} {choice}")
+    else:
+        shown = Shown.of(opened, Settings(**asked))
+    with toolbar:
+        keep(shown)
+    named = [] if choice not in CLUSTERERS else [f"Grouped by {titles[choice]}."]
+    st.caption(plain(" ".join([*named, *shown.found.notices])))
+    return shown
+
+
+def keep(shown: Shown, what: str = "segments") -> None:
+    """Buttons that save the segments and download each case's."""
+    found = shown.found
+    if not found.ranking.is_applied:
+        name = f"{CLUSTERERS[found.model.method].title} {what} of {shown.opened.stored.name}"
+        save_and_apply(lambda: found.ranking, name, key=what, label=f"Save these {what}")
+    download_csv("Each case's segment", found.case_table, f"{what}.csv", inputs=shown.key)
+
+
+def _settings(choice: str) -> dict[str, Any]:
+    method = None if choice == _AUTOMATIC else choice
+    own = CLUSTERERS[method or "kmeans"]
+    st.caption(own.about if method else "Chosen from the number of cases and the kinds of column.")
+    asked: dict[str, Any] = {"method": method}
+
+    def kept(name: str) -> dict[str, Any]:
+        return {"key": f"segments {name}", "persist_state": "session"}
+
+    if "segments" in own.takes:
+        asked["segments"] = st.number_input(
+            "Number of segments", 2, MOST_SEGMENTS, None, placeholder="Automatic", **kept("count")
+        )
+    if "side" in own.takes:
+        side = st.number_input("Nodes along each side", 2, MOST_SIDE, SIDE, **kept("side"))
+        asked["side"] = None if side == SIDE else side
+    if "distance" in own.takes:
+        asked["distance"] = st.selectbox(
+            "Distance", list(DISTANCES), format_func=str.capitalize, **kept("distance")
+        )
+    if "radius" in own.takes:
+        asked["radius"] = st.number_input(
+            "Radius", 0.01, None, None, 0.1, placeholder="Automatic", **kept("radius")
+        )
+    return asked

@@ -1,0 +1,75 @@
+"""Segments by levels, and on a self-organising map."""
+
+import polars as pl
+import streamlit as st
+
+from core.drawing.segment_charts import feature_map, findings_map, sunburst
+from core.formatting import counted, percent
+from core.scoring.segments.settings import CLUSTERERS, MOST_LEVELS, PER_LEVEL, Settings
+from pages.widgets.chart import chart
+from pages.widgets.segments.choose import Shown, keep
+from pages.widgets.segments.detail import show_segment
+
+
+def show_tree(shown: Shown) -> None:
+    picture, detail = st.columns(2, gap="medium")
+    if not any("." in name for name in shown.found.model.names):  # saved levels stay as they are
+        with picture.container(horizontal=True):
+            levels = st.number_input("Levels", 2, MOST_LEVELS, 2, width=140)
+            count = st.number_input("Parts at each split", 2, 10, PER_LEVEL, width=140)
+        method = shown.found.model.method
+        method = method if "levels" in CLUSTERERS[method].takes else "kmeans"
+        shown = Shown.of(shown.opened, Settings(method=method, levels=levels, segments=count))
+    found = shown.found
+    with picture:
+        title = CLUSTERERS[found.model.method].title
+        st.caption(f"Broad {title} segments inside, their parts outside. Click one to zoom.")
+        chart(sunburst(found), "segment tree")
+        with st.container(horizontal=True):
+            keep(shown, "levels")
+    nodes = found.tree.sort(pl.col("segment").str.split(".").cast(pl.List(pl.Int64)))
+    titles = {
+        row["segment"]: "\u2003" * row["segment"].count(".")
+        + f"{row['segment']} · {counted(row['cases'], 'case')}"
+        + f" · {percent(row['training_findings'] / max(row['training_cases'], 1))} findings"
+        * bool(row["training_cases"])
+        for row in nodes.to_dicts()
+    }
+    with detail:
+        name = st.selectbox(
+            "Segment",
+            list(titles),
+            format_func=titles.__getitem__,
+            key=f"branch {shown.key}",
+            persist_state="session",
+        )
+        show_segment(shown, name)
+
+
+def show_map(shown: Shown) -> None:
+    if shown.found.model.method != "som":
+        shown = Shown.of(shown.opened, Settings(method="som"))
+    found = shown.found
+    st.caption(
+        "A self-organising map has segments of its own: each square is one, and neighbours are "
+        "alike. Compare the two sides to see what marks a region. Click a square on the left to "
+        "see its cases below."
+    )
+    left, right = st.columns(2, gap="medium", vertical_alignment="bottom")
+    with left:
+        st.write("Rate of findings" if found.model.rates else "Number of cases")
+        clicked = st.plotly_chart(
+            findings_map(found),
+            key=f"nodes {shown.key}",
+            on_select="rerun",
+            selection_mode="points",
+            config={"displayModeBar": False},
+        )
+    with right:
+        feature = st.selectbox(
+            "Feature", found.model.population.features, format_func=lambda each: each.name
+        )
+        chart(feature_map(found, feature), "feature map")
+    for point in clicked["selection"]["points"]:
+        st.session_state[f"node {shown.key}"] = f"R{point['y']}C{point['x']}"
+    show_segment(shown, st.session_state.get(f"node {shown.key}", found.table["segment"][0]))

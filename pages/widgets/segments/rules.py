@@ -1,0 +1,79 @@
+"""Association rules, each with the cases behind it."""
+
+import polars as pl
+import streamlit as st
+
+from core.formatting import counted, percent
+from core.scoring.segments.rules import CONFIDENCE, SUPPORT, association_rules
+from pages.widgets.case_list import show_cases
+from pages.widgets.download import download_csv
+from pages.widgets.segments.browse import pick_row
+from pages.widgets.segments.choose import Shown
+from pages.widgets.text import plain
+
+_FINDINGS, _STRONG = "What goes with findings", "Rules that few cases break"
+_COLUMNS = {
+    "if": st.column_config.TextColumn("If", width="large"),
+    "then": st.column_config.TextColumn("Then"),
+    "breaks": st.column_config.NumberColumn("Broken by", format="localized", width=80),
+    "support": st.column_config.NumberColumn(
+        "Support", format="percent", width=75, help="The share of cases for which both sides hold."
+    ),
+    "confidence": st.column_config.NumberColumn(
+        "Confidence", format="percent", width=90, help="How often “then” holds where “if” does."
+    ),
+    "lift": st.column_config.NumberColumn(
+        "Lift", format="%.1f×", width=60, help="How many times more often than among all cases."
+    ),
+    "test": st.column_config.TextColumn(
+        "In test", width=85, help="Findings among cases that played no part in finding the rule."
+    ),
+}
+
+
+def show_rules(shown: Shown) -> None:
+    log, opened = shown.log, shown.opened
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.segmented_control(
+            "Rules",
+            [_FINDINGS, _STRONG],
+            default=_FINDINGS if log.roles.label else _STRONG,
+            required=True,
+            label_visibility="collapsed",
+            key=f"rule kind {opened.stored.id}",
+            persist_state="session",
+        )
+        is_strong = kind == _STRONG
+        with st.popover("Limits", icon=":material/tune:", disabled=not is_strong):
+            support = st.number_input("Least support, %", 0.0, 100.0, SUPPORT * 100, 0.5)
+            confidence = st.number_input("Least confidence, %", 50.0, 99.9, CONFIDENCE * 100, 0.5)
+    with st.spinner("Looking for rules"):
+        rules = association_rules(log, support=support / 100, confidence=confidence / 100)
+    table = rules.strong_table if is_strong else rules.findings_table
+    if table.is_empty():
+        st.info(
+            "No rule within these limits has an exception. Lower the limits to see weaker ones."
+            if is_strong
+            else "No combination goes clearly with findings. Label more cases, or see the rules."
+            if log.roles.label
+            else "That takes known findings. Name the column that marks them on the Load page."
+        )
+        return
+    counted_on = rules.notices if is_strong else ["Found and counted on the training cases."]
+    st.caption(plain(" ".join([*counted_on, "Click a rule to see its cases."])))
+    key = f"rules {opened.key} {kind} {support} {confidence}"
+    tested = pl.format("{} of {}", "test_findings", "test_cases").alias("test")
+    listed = table if is_strong else table.drop("then").with_columns(tested)
+    row = pick_row(listed, _COLUMNS, key=key, height=283)
+    rule = table.row(row, named=True)
+    cases = rules.positions((rules.broken if is_strong else rules.covered)[row])
+    cases = cases[opened.selection.in_view[cases]]
+    sure = f"{percent(rule['confidence'])} of {counted(rule['cases'], 'case')}"
+    st.markdown(
+        f"**If** {plain(rule['if'])}, **then** {plain(rule['then'])}, in {plain(sure)}. "
+        f"{'Exceptions' if is_strong else 'All such cases, training or not'}: {len(cases):,}"
+        f"{' within the filters' * bool(opened.selection.view_filters)}."
+    )
+    if len(cases):
+        show_cases(log, cases, key=f"{key} {row}")
+    download_csv("These rules", lambda: table, "rules.csv", inputs=key)
