@@ -12,6 +12,7 @@ from .detectors.default.scorer import DefaultScores
 from .fitted_part import JoinedScores, split_log
 from .population import Population
 from .ranking import Ranking
+from .saving.seen_cases import RememberedScores
 from .scorer import REASON_KINDS
 
 _ORDER = "Order of steps: skipped, extra, repeated, early or late"
@@ -56,6 +57,8 @@ class Basis:
 
 def ranking_basis(ranking: Ranking) -> Basis:
     log, scored = ranking.log, ranking.scored
+    if isinstance(scored, RememberedScores):
+        scored = scored.fresh
     if isinstance(scored, JoinedScores):
         log, scored = split_log(log, ranking.fit_on)[0], scored.fitted
     if isinstance(scored, DefaultScores):

@@ -10,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from ..analysis import Analysis
+from ..formatting import quoted
 from ..scoring.methods import METHODS
 from ..scoring.ranking import Ranking
 from .files import publish, staged
@@ -36,6 +37,7 @@ def store_run(
     if (target := _folder(workspace, log_id) / run_id).exists():
         return
     parts = [METHODS[analysis.method].title, *(f"scope: {one}" for one in analysis.scope)]
+    parts += [f"the saved model {quoted(analysis.model.card.name)}"] if analysis.model else []
     parts += [f"fitted on: {one}" for one in analysis.fit_on]
     run = Run(
         id=run_id,

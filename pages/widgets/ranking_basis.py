@@ -19,10 +19,11 @@ _ALL_AT_ONCE = 18
 
 def show_basis(ranking: Ranking, analysis: Analysis) -> None:
     basis = ranking_basis(ranking)
+    n_cases = analysis.model.card.n_cases if analysis.model else basis.n_cases
     seed = "" if analysis.method == DEFAULT_METHOD else f" with seed {analysis.seed}"
     st.caption(
         f"{METHODS[analysis.method].title}{seed}, on {counted(len(basis.looks_at), basis.noun)} of "
-        f"{counted(basis.n_cases, 'case')}. Case ids and absolute dates are never evidence. "
+        f"{counted(n_cases, 'case')}. Case ids and absolute dates are never evidence. "
         "Equal scores go by case id.",
         width=_WIDTH,
     )

@@ -26,6 +26,10 @@ def show_planting(opened: Opened) -> None:
         "Known schemes are planted in a few cases of a copy of this log, and "
         f"**{METHODS[analysis.method].title}** ranks the copy afresh. Your log is not changed."
     )
+    if analysis.model:
+        st.caption(
+            "The method is fitted on the copy, so this does not test your saved model itself."
+        )
     asked, button = f"planting {opened.stored.id} {analysis}", st.empty()
     if not st.session_state.get(asked):
         if not button.button("Plant schemes", type="primary", icon=":material/science:"):
