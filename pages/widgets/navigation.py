@@ -28,7 +28,7 @@ _SECTIONS = {
     },
     "Review": {"review": ("Review", "fact_check"), "case": ("Case", "search")},
 }
-_PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
+PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
 _KEPT_IN_ADDRESS = ("log", "scope", "view", "method", "fit")
 
 
@@ -45,7 +45,7 @@ def go_to(name: str, **address: str) -> NoReturn:
 
 
 def link_to(name: str, label: str, **address: str) -> None:
-    icon = f":material/{_PAGES[name][1]}:"
+    icon = f":material/{PAGES[name][1]}:"
     st.page_link(_page(name), label=plain(label), icon=icon, query_params=kept_address() | address)
 
 
@@ -90,7 +90,7 @@ def _keep_address() -> None:
 
 
 def _page(name: str) -> st.Page:
-    title, icon = _PAGES[name]
+    title, icon = PAGES[name]
     return st.Page(
         _shown(name), title=title, icon=f":material/{icon}:", url_path=name, default=name == "load"
     )
