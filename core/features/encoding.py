@@ -70,7 +70,7 @@ def _candidates(measures: Measures) -> Iterator[tuple[Feature, Column]]:
         yield from pool.map(lambda each: (each, measures.of(each)), _event_features(measures))
     for column in measures.log.attributes:
         if column.name not in columns_left_out(measures.log):
-            yield from ((each, measures.of(each)) for each in _attribute_features(measures, column))
+            yield from ((each, measures.of(each)) for each in attribute_features(measures, column))
         elif columns_left_out(measures.log)[column.name] == IDENTIFIER:
             yield (distinct := Feature("distinct", column=column.name)), measures.of(distinct)
 
@@ -98,7 +98,7 @@ def _event_features(measures: Measures) -> Iterator[Feature]:
         yield from (Feature("wait", name) for name in measures.activities.commonest(MOST_WAITS))
 
 
-def _attribute_features(measures: Measures, column: pl.Series) -> Iterator[Feature]:
+def attribute_features(measures: Measures, column: pl.Series) -> Iterator[Feature]:
     name = column.name
     if is_quantity(column):
         extremes = Feature("lowest", column=name), Feature("highest", column=name)

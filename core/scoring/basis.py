@@ -70,7 +70,7 @@ def ranking_basis(ranking: Ranking) -> Basis:
         ).features
         noun, read = "feature", [(feature.name, feature.column) for feature in features]
     used = {column for _, column in read} | {log.roles.currency}
-    why = columns_left_out(log)
+    why = columns_left_out(log) | getattr(ranking.model, "left_out", {})  # a leak guard's too
     return Basis(
         log.n_cases,
         noun,

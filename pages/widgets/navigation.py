@@ -92,11 +92,11 @@ def _keep_address() -> None:
 def _page(name: str) -> st.Page:
     title, icon = PAGES[name]
     return st.Page(
-        _shown(name), title=title, icon=f":material/{icon}:", url_path=name, default=name == "load"
+        shown(name), title=title, icon=f":material/{icon}:", url_path=name, default=name == "load"
     )
 
 
-def _shown(name: str) -> Callable[[], None]:
+def shown(name: str) -> Callable[[], None]:
     def show() -> None:
         try:
             import_module(f"pages.{name}").show()  # on demand, so the first page is quick

@@ -5,6 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.navigation import PAGES
 
+SCRIPT = "from pages.widgets.navigation import shown; shown({!r})()"
 LOGS = {
     "one event": "case,activity\n1,Pay\n",
     "awkward names": "case,activity,timestamp,user,amount,len,count,value,*,score\n"
@@ -19,7 +20,7 @@ LOGS = {
 def test_every_page_opens(workspace, file, log):
     log_id = workspace.add(file(LOGS[log])).id
     for name in PAGES:
-        page = AppTest.from_string(f"from pages.{name} import show; show()", default_timeout=60)
+        page = AppTest.from_string(SCRIPT.format(name), default_timeout=60)
         page.query_params.update(log=log_id, case="1")
         assert not page.run().exception, name
         assert page.title, name

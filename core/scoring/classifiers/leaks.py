@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from ...arrays import Floats, Mask, run_starts, stable_order
 from ...errors import InputError, not_found
 from ...features.columns import IDENTIFIER, columns_left_out
-from ...features.encoding import Encoding, _attribute_features, encode_cases
+from ...features.encoding import Encoding, attribute_features, encode_cases
 from ...features.feature import Feature
 from ...features.measures import Measures
 from ...formatting import percent, quoted
@@ -154,7 +154,7 @@ def _features_of(log: EventLog, name: str) -> Encoding:
     if why:
         features = [Feature("distinct", column=name)] if why == IDENTIFIER else []
     else:
-        features = list(_attribute_features(measures, log.attributes[name]))
+        features = list(attribute_features(measures, log.attributes[name]))
     return Encoding(tuple(features), tuple(map(measures.of, features)), log.n_cases)
 
 
