@@ -28,7 +28,11 @@ def amount_history_chart(
     figure.add_trace(_line(band, "typical", "Long-term level", BLUE))
     figure.add_trace(_line(own, "recent", "Short-term level", ORANGE))
     title = f"Amount in {chart_text(currency)}" if currency else "Amount"
-    return _with_points(figure, history, "amount", changes, title)
+    figure = _with_points(figure, history, "amount", changes, title)
+    # A band is at its widest while little is known, and must not set the scale.
+    amounts = history["amount"].to_numpy()
+    top = max(amounts.max(), band["limit"].tail(1).sum(), 0)
+    return figure.update_yaxes(range=[1.08 * min(amounts.min(), -0.03 * top), 1.08 * top])
 
 
 def pace_history_chart(history: pl.DataFrame, changes: Iterable[date]) -> go.Figure:

@@ -14,9 +14,10 @@ from .signatures import LEAST_HISTORY, SHORT_HALF_LIFE, signature
 
 FLAGGED = 4.0  # the score from which an event is out of line; for an amount, the band's edge
 _SPIKE = (3.3, 4.3)  # deviations over which an amount turns from ordinary into a spike
-_FAR_APART = 2.0  # a distance between the signatures past this counts like a spike
+FAR_APART = 2.0  # a distance between the signatures past this counts like a spike
 _ALERTNESS = 4.0  # one recent spike is nearly as alarming as several
 _CHANCE = 1.0  # the surprise over all habits on an ordinary day; twice that beside an amount
+_ODDITY_HALF_LIFE, _LONGEST_RUN = 2.0, 4.0
 _SECOND = 1e6
 
 
@@ -39,21 +40,46 @@ def judge(
     """
     rows = entity_rows(log, column).with_row_index("row")
     cut = int(np.searchsorted(rows["time"].to_numpy(), after, side="right"))
-    parts = [(rows[:cut], Memory({}))] * (cut > 0) + [(rows[cut:], memory)]
-    amounts = pl.concat(_amounts(*part) for part in parts)
-    paces = pl.concat(_paces(*part) for part in parts)
-    found = [dict(_habits(log, column, habits, *part)) for part in parts]
-    by_habit = {name: pl.concat(each[name] for each in found) for name in found[0]}
+    later = _judged(log, column, habits, rows[cut:], memory)
+    if not cut:
+        return later
+    early = _judged(log, column, habits, rows[:cut], Memory({}))
+    return Judged(
+        pl.concat([early.rows, later.rows]),
+        pl.concat([early.amounts, later.amounts]),
+        pl.concat([early.paces, later.paces]),
+        {name: pl.concat([table, later.habits[name]]) for name, table in early.habits.items()},
+    )
 
-    surprise, of_amount = np.zeros(rows.height), np.zeros(rows.height)
+
+def _judged(
+    log: EventLog, column: str, habits: tuple[str, ...], rows: pl.DataFrame, memory: Memory
+) -> Judged:
+    def of_each_row(table: pl.DataFrame, values: Floats) -> Floats:
+        placed = np.zeros(rows.height)
+        placed[table["row"].to_numpy() - int(rows["row"].head(1).sum())] = values
+        return placed
+
+    amounts, paces = _amounts(rows, memory), _paces(rows, memory)
+    by_habit = dict(_habits(log, column, habits, rows, memory))
+    surprise = np.zeros(rows.height)
     for table in (paces, *by_habit.values()):
-        surprise[table["row"].to_numpy()] += table["surprise"].to_numpy()
-    of_amount[amounts["row"].to_numpy()] = amounts["points"].to_numpy()
-    surprise[amounts["row"].to_numpy()] -= _CHANCE
-    of_habits = np.logaddexp(0, 3 * (surprise - _CHANCE)) / 3
+        surprise += of_each_row(table, table["surprise"].to_numpy())
+    # The short-term signature of habits: one oddity is chance, and a run of them is not.
+    oddity, own = np.minimum(_beyond(surprise, 2 * _CHANCE), 2), Timeline.of(rows, "entity")
+    lately = memory.earlier("oddities", own, oddity, half_life=_ODDITY_HALF_LIFE)
+    run = np.clip(lately, 0, _LONGEST_RUN) * np.minimum(surprise, 1)
+    chance = _CHANCE * (1 + of_each_row(amounts, np.ones(amounts.height)))
+    of_amount = of_each_row(amounts, amounts["points"].to_numpy())
+    of_habits = _beyond(surprise + run, chance)
     score = np.round(of_amount + of_habits, 6)
-    rows = rows.with_columns(score=score, of_amount=of_amount, of_habits=of_habits)
+    rows = rows.with_columns(score=score, of_amount=of_amount, of_habits=of_habits, run=run)
     return Judged(rows, amounts, paces, by_habit)
+
+
+def _beyond(surprise: Floats, chance: Floats | float) -> Floats:
+    """What exceeds chance, with a soft corner so that ordinary events keep an order."""
+    return np.asarray(np.logaddexp(0, 3 * (surprise - chance)) / 3)
 
 
 def _amounts(rows: pl.DataFrame, memory: Memory) -> pl.DataFrame:
@@ -69,7 +95,7 @@ def _amounts(rows: pl.DataFrame, memory: Memory) -> pl.DataFrame:
     spike = np.interp(found.deviation, _SPIKE, (0, 1)) * found.is_own
     spikes = memory.earlier("amount spikes", own, spike, half_life=SHORT_HALF_LIFE)
     distance = np.where(found.is_own, (found.recent - found.level) / found.spread, np.nan)
-    alarm = -np.expm1(-_ALERTNESS * (np.maximum(spikes, 0) + np.fmax(distance - _FAR_APART, 0)))
+    alarm = -np.expm1(-_ALERTNESS * (np.maximum(spikes, 0) + np.fmax(distance - FAR_APART, 0)))
     # After a spike every amount deserves a look: an ordinary one rises to about 3 points.
     raised = alarm * (1 + 0.7 * np.maximum(3 - found.deviation, 0))
     sign = np.sign(amount)

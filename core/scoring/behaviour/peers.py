@@ -19,10 +19,10 @@ _LEAST_SPREAD = 0.15  # of logarithms
 
 @dataclass(frozen=True, eq=False)
 class PeerGroups:
-    """`table` has `entity`, `currency`, `before`, `after`, `peers_after` and `distance`.
+    """`table` has `entity`, `currency`, `before`, `after`, `expected` and `distance`.
 
-    The figures are totals, or numbers of cases where the log has no amounts. `peers_after` is the
-    peers' median, and `distance` counts their robust standard deviations from it.
+    The figures are totals, or numbers of cases where the log has no amounts. `expected` is
+    `after` at the peers' median growth, and `distance` counts their robust standard deviations.
     """
 
     table: pl.DataFrame
@@ -57,7 +57,9 @@ def find_peer_groups(log: EventLog, column: str) -> PeerGroups:
     )
     table = named(table.filter(pl.col("cases") >= FEWEST_CASES)).sort("currency", "entity")
     profile = np.arcsinh(table.select("cases", "typical").to_numpy().astype(float))
-    after = table["after"].to_numpy()
+    # Growth, not size, is compared: the largest entity has only smaller peers.
+    before = np.arcsinh(table["before"].to_numpy())
+    growth = np.arcsinh(table["after"].to_numpy()) - before
     peers = np.full((table.height, MOST_PEERS), -1)
     usual, distance = np.full((2, table.height), np.nan)
     for _, group in table.with_row_index().group_by("currency"):
@@ -68,13 +70,12 @@ def find_peer_groups(log: EventLog, column: str) -> PeerGroups:
         nearest = rows[KDTree(profile[rows]).query(profile[rows], count + 1)[1]]
         itself_last = np.argsort(nearest == rows[:, None], axis=1, kind="stable")
         peers[rows, :count] = nearest = np.take_along_axis(nearest, itself_last, 1)[:, :count]
-        usual[rows] = np.median(after[nearest], axis=1)
-        centre = np.arcsinh(usual[rows])
-        spread = 1.4826 * np.median(np.abs(np.arcsinh(after[nearest]) - centre[:, None]), axis=1)
+        usual[rows] = np.median(growth[nearest], axis=1)
+        spread = 1.4826 * np.median(np.abs(growth[nearest] - usual[rows, None]), axis=1)
         least = np.maximum(_LEAST_SPREAD, group["cases"].to_numpy() ** -0.5)
-        distance[rows] = (np.arcsinh(after[rows]) - centre) / np.maximum(spread, least)
+        distance[rows] = (growth[rows] - usual[rows]) / np.maximum(spread, least)
     table = table.select("entity", "currency", "before", "after")
-    table = table.with_columns(peers_after=usual, distance=distance).fill_nan(None)
+    table = table.with_columns(expected=np.sinh(before + usual), distance=distance).fill_nan(None)
     return PeerGroups(table, peers, days[len(days) // 2])
 
 

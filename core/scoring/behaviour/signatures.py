@@ -11,7 +11,8 @@ LONG_HALF_LIFE, SHORT_HALF_LIFE = 200.0, 5.0  # in the entity's own moments, so 
 LEAST_HISTORY = 5
 _DOUBT = 2.0  # about as many standard errors
 _CLIP = 1.75  # mean deviations; a spike moves the signature no further than this
-_FIRST_SPREAD, _LEAST_SPREAD = 1.0, 0.02
+_FIRST_SPREAD = 1.0
+_LEAST_SPREAD = 0.1  # or a fixed monthly fee would be out of line on its first small rise
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import polars as pl
 
 from ...formatting import duration, money, number, quoted, shortened
 from ..scorer import MOST_REASONS
-from .judging import Judged
+from .judging import FAR_APART, Judged
 from .signatures import LEAST_HISTORY
 
 NOTED = 2.5  # lower scores are ordinary, and get no sentence of their own
@@ -22,7 +22,7 @@ _FEW = pl.format(
 
 def row_reasons(judged: Judged, column: str, rows: pl.Series) -> pl.DataFrame:
     """`row`, `sentence`, `feature` and `kind` for these rows, each row's strongest first."""
-    chosen = judged.rows[rows].select("row", "entity", "of_habits")
+    chosen = judged.rows[rows].select("row", "entity", "of_habits", "run")
     who = _written(chosen["entity"], lambda name: f"{shortened(column)} {quoted(name)}")
     chosen = chosen.with_columns(who=who)
     of_habits = pl.concat(_of_habits(judged, chosen)).with_columns(
@@ -58,13 +58,15 @@ def _of_amounts(table: pl.DataFrame) -> Iterator[pl.DataFrame]:
         sentence=pl.when(_IS_OWN).then(own).otherwise(peers),
         feature=pl.lit("Amount"),
     )
-    spike = pl.format("{} had an amount far above its usual shortly before this one.", "who")
+    # One spike also lifts the short-term level, but is no rise.
+    has_risen = (pl.col("distance") > FAR_APART) & ~pl.col("spikes").is_between(0.1, 2)
+    spike = pl.format("It follows a recent amount of {} that was far above its usual.", "who")
     risen = pl.format(
         "The amounts of {} have risen: lately {}, long-term {}.", "who", "recent", "typical"
     )
     yield table.with_columns(
         points="raised",
-        sentence=pl.when(pl.col("distance") > 2).then(risen).otherwise(spike),
+        sentence=pl.when(has_risen).then(risen).otherwise(spike),
         feature=pl.lit("Recent amounts"),
     )
 
@@ -75,6 +77,10 @@ def _of_habits(judged: Judged, chosen: pl.DataFrame) -> Iterator[pl.DataFrame]:
         return table.select("row", "of_habits", "surprise", sentence=sentence, **about)
 
     is_odd = pl.col("surprise") > 0
+    table = chosen.with_columns(surprise="run").filter(is_odd)
+    sentence = pl.format("It continues a run of unusual entries of {}.", "who")
+    yield told(table, sentence, "Recent habits", "whole")
+
     table = judged.paces.join(chosen, "row").filter(is_odd)
     gap, usual = (_written(table[name].round_sig_figs(3), duration) for name in ("gap", "typical"))
     own = pl.format(

@@ -53,7 +53,7 @@ def show_departures(opened: Opened) -> None:
         "entity": st.column_config.TextColumn(column, width=160),
         "words": st.column_config.TextColumn("What happened", width=760),
     }
-    row = clicked_row(listed, columns, key=f"departures {key}", height=250)
+    row = clicked_row(listed, columns, key=f"departures {key}", height=248)
     download_csv("This list", table.clone, "changes.csv", inputs=key)
     show_entity(opened, column, listed["entity"][row or 0])
 
@@ -94,12 +94,12 @@ def _peers(log: EventLog, column: str) -> _Listing:
     def say(currency: str, **row: Any) -> str:
         before, after, peers = (
             money(row[name], currency) if log.has_amounts else counted(row[name], "case")
-            for name in ("before", "after", "peers_after")
+            for name in ("before", "after", "expected")
         )
-        return f"From {before} in the first half to {after} in the second; its peers had {peers}."
+        return f"First half {before}, second half {after}; at its peers' rate, {peers}."
 
     about = (
-        f"Those furthest, from {day(groups.second_half)} on, from the median of the peers that "
+        f"Those that grew or shrank most, from {day(groups.second_half)} on, beside the peers that "
         "they resembled until then."
     )
     return groups.furthest_first(), about, say

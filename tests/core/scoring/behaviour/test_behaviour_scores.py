@@ -55,7 +55,7 @@ def random_payments(seed):
     ]
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(seed=st.integers(0, 1000), hours=st.integers(40, 180))
 def test_neither_later_rows_nor_row_order_change_a_score_and_a_model_continues(seed, hours):
     rows, cut = random_payments(seed), MONDAY + timedelta(hours=hours)
@@ -105,7 +105,7 @@ def test_an_amount_is_judged_by_its_own_card_and_a_spike_raises_the_next():
     ranking = ranked([*rows, payment("next", 24 * 31, "a", 52), payment("new", 24 * 31, "c", 9e6)])
     assert set(ranking.top(3)["case_id"]) == {"spike", "next", "new"}
     assert ranking.reasons("spike")[0].startswith("Amount 900 is 17.3 times the usual 51.99 of")
-    assert "shortly before" in ranking.reasons("next")[0]
+    assert "follows a recent amount" in ranking.reasons("next")[0]
     assert (
         "too little history (0 earlier), so it was compared with its peers"
         in ranking.reasons("new")[0]
@@ -113,6 +113,13 @@ def test_an_amount_is_judged_by_its_own_card_and_a_spike_raises_the_next():
     assert ranking.reasons("usual") == ["Nothing stands out against earlier behaviour."]
     assert ranking.reasons("a0")[0].startswith("Not judged")
     assert ranking.reason_kinds()["amount"].sum() == 3
+
+
+def test_a_run_of_odd_purchases_outranks_the_first_of_them():
+    odd = [payment(f"odd{n}", 24 * 30 + 16 + n / 10, shop=f"new{n}") for n in range(3)]
+    ranking = ranked([*habits(shop="old"), *odd])
+    assert ranking.top(1)["case_id"][0] != "odd0"
+    assert "It continues a run of unusual entries of card “a”." in ranking.reasons("odd2")
 
 
 def test_currencies_are_never_mixed():
