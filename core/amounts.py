@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from .arrays import Floats, Ints, Mask
+from .errors import ChoiceNeededError, InputError, not_found
 from .formatting import MISSING, counted, listed, money
 from .log import EventLog
 from .memo import per_log
@@ -107,6 +108,57 @@ def varying_amount_notice(log: EventLog) -> str | None:
         f"The amount varies within {counted(varying, 'case')}, so each case's last value was used. "
         "--case-amount chooses first, last, max or sum."
     )
+
+
+def require_settled_amounts(log: EventLog) -> None:
+    """Refuses a log whose amount varies within cases, unless the user has said which counts."""
+    if log.roles.case_amount or not (varying := cases_with_varying_amount(log)):
+        return
+    raise ChoiceNeededError(
+        f"The amount varies within {counted(varying, 'case')}, and audit figures depend on which "
+        "value counts.",
+        setting="case_amount",
+        choices={
+            rule: f"total {totals_in_words(totals)}" for rule, totals in totals_by_rule(log).items()
+        },
+    )
+
+
+def require_amounts(log: EventLog, purpose: str) -> None:
+    if not log.has_amounts:
+        raise InputError(
+            f"{purpose} needs amounts, and these cases have none. Name the amount column on the "
+            "Load page, or with --amount."
+        )
+    require_settled_amounts(log)
+
+
+@per_log
+def currencies_in_use(log: EventLog) -> dict[str, int]:
+    """How many cases have an amount in each currency, the most common first."""
+    named = case_currencies(log).filter(pl.Series(~np.isnan(case_amounts(log))))
+    return dict(sorted(named.value_counts().rows(), key=lambda row: (-row[1], row[0])))
+
+
+def in_currency(log: EventLog, currency: str | None) -> Mask:
+    """Marks the cases in this currency; all cases for `None`."""
+    if currency is None:
+        return np.ones(log.n_cases, dtype=bool)
+    if currency.upper() not in currencies_in_use(log):
+        raise not_found("currency", currency, filter(None, currencies_in_use(log)))
+    return (case_currencies(log) == currency.upper()).to_numpy()
+
+
+def single_currency(log: EventLog, currency: str | None) -> str:
+    """The currency to add amounts in. It must be chosen where the log has several."""
+    used = currencies_in_use(log)
+    if currency is None and len(used) > 1:
+        raise ChoiceNeededError(
+            "The amounts are in several currencies, which are never added. Take one at a time.",
+            setting="in_currency",
+            choices={name: counted(cases, "case") for name, cases in used.items()},
+        )
+    return next(iter(used), "") if currency is None else currency.upper()
 
 
 def totals_by_rule(log: EventLog) -> dict[CaseAmount, dict[str, float]]:

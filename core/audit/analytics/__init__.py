@@ -1,0 +1,1 @@
+"""The classic audit tests on case amounts."""

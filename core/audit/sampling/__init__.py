@@ -1,0 +1,1 @@
+"""Planning, drawing and evaluating audit samples."""
