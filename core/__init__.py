@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "audit.rules.hits": ("check_rules",),
+    "audit.rules.rule": ("Rule", "load_rules", "save_rules"),
     "comparison.comparison": ("compare", "Comparison"),
     "conditions.activities": (
         *("HasActivity", "LacksActivity", "KeepActivities", "StartsWith", "EndsWith", "Rework"),

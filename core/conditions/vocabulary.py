@@ -13,19 +13,23 @@ from ..settings_files import parse_toml, read_settings_file
 from .activities import EndsWith, HasActivity, KeepActivities, LacksActivity, Rework, StartsWith
 from .attributes import AttributeRange, AttributeValue
 from .condition import Condition
+from .controls import MissingStep, SamePerson, TooFast, TooSlow, WrongOrder
 from .follows import Follows
+from .logic import And, Combination, Not, Or, check_depth
 from .routes import Incomplete, VariantFrequency
 from .segment import InSegment
 from .timing import Duration, Period
 from .values import Seconds, seconds_as_text
 
 MAX_FILTERS = 100
+_USUALLY_ONE = ("activity", "needs", "first", "second", "by")  # written without brackets
 KINDS: dict[str, type[Condition]] = {
     kind.kind: kind
     for kind in (
         *(Period, AttributeValue, AttributeRange, HasActivity, LacksActivity, KeepActivities),
         *(StartsWith, EndsWith, Follows, Duration, Rework, VariantFrequency, Incomplete),
-        InSegment,
+        *(SamePerson, MissingStep, WrongOrder, TooFast, TooSlow),
+        *(InSegment, And, Or, Not),
     )
 }
 
@@ -58,10 +62,16 @@ def parse_filters(content: bytes) -> tuple[Condition, ...]:
 
 
 def filters_as_toml(filters: Iterable[Condition]) -> str:
-    return "\n".join(f"[[filter]]\n{tomli_w.dumps(table_of(one))}" for one in filters)
+    return tables_as_toml("filter", map(table_of, filters))
 
 
-def condition_from(table: object) -> Condition:
+def tables_as_toml(heading: str, tables: Iterable[Mapping[str, Any]]) -> str:
+    """Each under `[[heading]]`, however short it is."""
+    texts = (tomli_w.dumps({heading: table}) for table in tables)
+    return "\n".join(text.replace(f"[{heading}]", f"[[{heading}]]", 1) for text in texts)
+
+
+def condition_from(table: object, *, depth: int = 1) -> Condition:
     if not isinstance(table, Mapping) or "kind" not in table:
         raise InputError('It needs a kind, such as kind = "has_activity".')
     values = {key.lower(): value for key, value in table.items()}
@@ -76,6 +86,11 @@ def condition_from(table: object) -> Condition:
     for field in own:
         if field.default is MISSING and field.name not in values:
             raise InputError(f"{name} needs a value for {field.name}.")
+    if issubclass(KINDS[name], Combination):
+        check_depth(depth)
+        parts = values["conditions"]
+        parts = parts if isinstance(parts, list) else [parts]
+        values["conditions"] = [condition_from(part, depth=depth + 1) for part in parts]
     return KINDS[name](**values)
 
 
@@ -84,6 +99,10 @@ def table_of(condition: Condition) -> dict[str, Any]:
     table: dict[str, Any] = {"kind": condition.kind}
     for field in sorted(fields(condition), key=lambda field: field.name == "exclude"):
         if (value := getattr(condition, field.name)) != field.default:
-            is_time = Seconds in get_args(hints[field.name])
+            is_time = Seconds in (hints[field.name], *get_args(hints[field.name]))
+            if field.name == "conditions":
+                value = [table_of(part) for part in value]
+            elif isinstance(value, tuple) and len(value) == 1 and field.name in _USUALLY_ONE:
+                value = value[0]
             table[field.name] = seconds_as_text(value) if is_time else value
     return table

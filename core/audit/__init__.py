@@ -1,0 +1,1 @@
+"""Rules, audit tests and sampling."""

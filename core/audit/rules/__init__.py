@@ -1,0 +1,1 @@
+"""Named conditions, the cases that they hit, and the evidence."""

@@ -1,0 +1,60 @@
+"""Conditions that can say, for each case that meets them, what in the log shows it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Ints, Mask, run_starts
+from ..errors import InputError
+from ..formatting import listed, quoted
+from ..log import EventLog
+from .condition import Condition
+from .values import Names
+
+Facts = dict[str, Ints]  # arrays of one length; "case" is among them, and never falls
+
+
+@dataclass(frozen=True)
+class Proven(Condition):
+    @abstractmethod
+    def facts(self, log: EventLog) -> Facts:
+        """A row for each time that a case meets the condition."""
+
+    @abstractmethod
+    def sentences(self, log: EventLog, facts: Facts) -> pl.Series:
+        """One for each row."""
+
+    def matches(self, log: EventLog) -> Mask:
+        return np.asarray(np.bincount(self.facts(log)["case"], minlength=log.n_cases) > 0)
+
+    def evidence(self, log: EventLog, cases: Ints) -> pl.Series:
+        """The first instance in each of `cases`, which must all match."""
+        facts = self.facts(log)
+        rows = np.searchsorted(facts["case"], cases)
+        return self.sentences(log, {name: values[rows] for name, values in facts.items()})
+
+
+def first_in_each_case(log: EventLog, events: Mask) -> Ints:
+    """For each case its first marked event, or -1."""
+    marked = np.flatnonzero(events)
+    marked = marked[run_starts(log.case[marked])]
+    firsts = np.full(log.n_cases, -1)
+    firsts[log.case[marked]] = marked
+    return firsts
+
+
+def check_activities(log: EventLog, *groups: Names | None) -> None:
+    for activities in groups:
+        for activity in activities or ():
+            log.activity_code(activity)
+
+
+def require(present: object, what: str) -> None:
+    if not present:
+        raise InputError(f"This log has no {what}. Choose their column first.")
+
+
+def either(activities: Names) -> str:
+    return listed(map(quoted, activities), "or", most=3)
