@@ -31,7 +31,7 @@ def amount_history_chart(
     figure = _with_points(figure, history, "amount", changes, title)
     # A band is at its widest while little is known, and must not set the scale.
     amounts = history["amount"].to_numpy()
-    top = max(amounts.max(), band["limit"].tail(1).sum(), 0)
+    top = max(amounts.max(), *band["limit"].tail(1), 0)
     return figure.update_yaxes(range=[1.08 * min(amounts.min(), -0.03 * top), 1.08 * top])
 
 

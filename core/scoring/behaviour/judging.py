@@ -1,6 +1,7 @@
 """Each of an entity's events, judged on what came before it."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,8 +61,10 @@ def _judged(
         placed[table["row"].to_numpy() - int(rows["row"].head(1).sum())] = values
         return placed
 
-    amounts, paces = _amounts(rows, memory), _paces(rows, memory)
-    by_habit = dict(_habits(log, column, habits, rows, memory))
+    with ThreadPoolExecutor(2) as pool:  # each part has its own names in `memory`
+        started = [pool.submit(part, rows, memory) for part in (_amounts, _paces)]
+        by_habit = dict(_habits(log, column, habits, rows, memory))
+    amounts, paces = (part.result() for part in started)
     surprise = np.zeros(rows.height)
     for table in (paces, *by_habit.values()):
         surprise += of_each_row(table, table["surprise"].to_numpy())

@@ -115,5 +115,5 @@ def _counts(values: pl.Series) -> pl.Series:
 def _written(values: pl.Series, write: Callable[[Any], str]) -> pl.Series:
     """Each distinct value is written once."""
     values = values if values.dtype.is_numeric() else values.cast(pl.String)
-    texts = pl.Series([write(value) for value in values.unique().sort()], dtype=pl.String)
+    texts = pl.Series(list(map(write, values.unique().sort().to_list())), dtype=pl.String)
     return texts.gather(values.rank("dense") - 1)
