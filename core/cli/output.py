@@ -1,6 +1,7 @@
 """Where commands write: results to standard output or a file, notices to standard error."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -34,7 +35,12 @@ def notice(text: str | None) -> None:
 def output_file(path: Path | None) -> Iterator[IO[bytes]]:
     """A file that replaces `path` only once it is whole. `None` or `-` is standard output."""
     if path is None or str(path) == "-":
-        yield sys.stdout.buffer
+        try:
+            yield sys.stdout.buffer
+        except OSError as error:
+            if "Broken pipe" not in str(error):  # as after `| head`; Polars drops the error number
+                raise
+            os._exit(0)
         return
     if path.resolve() in inputs:
         raise InputError(f"{path} is the file being read. Choose another name for the output.")

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats
+from ..errors import InputError
 from ..log import EventLog
 from .derived import Derived
 
@@ -23,7 +24,13 @@ class Embedding:
 
     @classmethod
     def learn(cls, log: EventLog, *, seed: int) -> "Embedding":
-        from gensim.models import Word2Vec
+        try:
+            from gensim.models import Word2Vec
+        except ModuleNotFoundError as error:
+            raise InputError(
+                "The word2vec recipe needs gensim, which is not installed with Python 3.14 or "
+                "later. Use the default recipe, or install Casetrail with Python 3.13."
+            ) from error
 
         words = np.array(log.activities, dtype=object)[log.activity]
         traces = [trace.tolist() for trace in np.split(words, log.bounds[1:-1])]

@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 from ..features.columns import IDENTIFIER, columns_left_out
 from ..features.encoding import encode_cases
 from ..formatting import quoted
+from .behaviour.scorer import BehaviourModel
 from .detectors.default.evidence import Evidence
 from .detectors.default.identifiers import IdentifierNorm
 from .detectors.default.scorer import DefaultScores
@@ -63,6 +64,8 @@ def ranking_basis(ranking: Ranking) -> Basis:
         log, scored = split_log(log, ranking.fit_on)[0], scored.fitted
     if isinstance(scored, DefaultScores):
         noun, read = "perspective", [_in_words(found) for found in _in_use(scored)]
+    elif isinstance(ranking.model, BehaviourModel):
+        noun, read = "perspective", ranking.model.looks_at
     else:
         model = ranking.model
         features = (

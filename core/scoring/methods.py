@@ -122,4 +122,7 @@ def method_named(name: str) -> Method:
 
 def methods_for(log: EventLog) -> list[str]:
     """The names of the methods whose needs this log meets."""
-    return [name for name, method in METHODS.items() if log.roles.label or not method.needs_label]
+    from .behaviour.entities import what_is_missing
+
+    names = [name for name, method in METHODS.items() if log.roles.label or not method.needs_label]
+    return [name for name in names if name != "behaviour" or what_is_missing(log) is None]

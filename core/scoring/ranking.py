@@ -80,7 +80,7 @@ class Ranking:
             fitted = int(cases_to_fit_on(self.log, self.fit_on).sum())
             notices.append(
                 f"Fitted on {fitted:,} of {counted(self.log.n_cases, 'case')}: "
-                f"{'; '.join(map(str, self.fit_on))}. Every case is judged against those."
+                f"{'; '.join(map(str, self.fit_on))}. The others are judged by that fit."
             )
         model = self.model
         if isinstance(model, Sampled) and model.cases_sampled < model.cases_fitted:

@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis import Analysis
 from core.formatting import listed
 from core.scoring.agreement import DEFAULT_TOP, compare_rankings
-from core.scoring.methods import DEFAULT_METHOD, DETECTORS, METHODS
+from core.scoring.methods import DEFAULT_METHOD, DETECTORS, METHODS, methods_for
 from core.scoring.ranking import Ranking
 from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on
@@ -30,7 +30,7 @@ def show_detectors(opened: Opened) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         picked = st.pills(
             "Detectors",
-            DETECTORS,
+            [name for name in methods_for(opened.stored.log) if name in DETECTORS],
             selection_mode="multi",
             default=_QUICK,
             format_func=lambda name: METHODS[name].title,
