@@ -7,6 +7,16 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "audit.analytics.benford": ("benford_test", "Benford"),
+    "audit.analytics.duplicates": ("exact_duplicates", "near_duplicates"),
+    "audit.analytics.gaps": ("sequence_gaps",),
+    "audit.analytics.round_amounts": ("round_amounts",),
+    "audit.analytics.strata": ("stratify",),
+    "audit.sampling.evaluation": ("evaluate_sample", "Evaluation"),
+    "audit.sampling.plan": ("SamplePlan",),
+    "audit.sampling.sample": ("Sample",),
+    "audit.sampling.selection": ("draw_sample",),
+    "audit.sampling.sizes": ("confidence_factor",),
     "audit.rules.hits": ("check_rules",),
     "audit.rules.rule": ("Rule", "load_rules", "save_rules"),
     "comparison.comparison": ("compare", "Comparison"),
@@ -51,6 +61,7 @@ _HOMES = {
     "workspace.archive": ("export_workspace", "import_workspace"),
     "workspace.carrying": ("carry_verdicts",),
     "workspace.review": ("Review",),
+    "workspace.samples": ("Samples",),
     "workspace.store": ("Workspace",),
     "workspace.verdict_labels": ("label_by_verdicts",),
     "workspace.verdicts": ("Verdicts",),

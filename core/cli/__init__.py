@@ -23,6 +23,8 @@ COMMANDS = {
     "segment": "Group similar cases, and see in which groups the findings are.",
     "review": "Replay the review queue, which learns, with answers from a file.",
     "plant": "Plant known schemes in a copy of a log, and see which reach the top of the list.",
+    "benford": "Test the amounts' leading digits against Benford's law.",
+    "sample": "Draw a monetary-unit or attribute sample, and evaluate its errors.",
     "verdicts": "Write the key items, or the log with its verdicts, as CSV, Excel or XES.",
     "export-workspace": "Write the whole workspace as one file.",
     "import-workspace": "Add an exported workspace to this one.",

@@ -16,6 +16,7 @@ from ..conditions.filtering import Filters, in_scope
 from ..conditions.vocabulary import load_filters
 from ..log import EventLog
 from ..progress import Progress
+from ..reading.guess import MissingRoleError
 from ..reading.importer import import_log
 from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
@@ -83,17 +84,33 @@ def takes_request(command: Callable[..., None]) -> Callable[..., None]:
     return _with_shared_options(command, skipped=1, call=command, log_is_needed=False)
 
 
-def reads_log(command: Callable[..., None]) -> Callable[..., None]:
+def reads_log(command: Callable[..., None], *, or_table: bool = False) -> Callable[..., None]:
     """The same for a first parameter `log`. Parameters `report` and `request` may follow it."""
     parameters = inspect.signature(command).parameters
     extras = [name for name in parameters if name in ("report", "request")]
 
     def call(request: Request, **own: Any) -> None:
-        log, report = _read(request)
+        try:
+            log, report = _read(request)
+        except MissingRoleError as error:
+            if not or_table or request.settings.activity or request.settings.steps:
+                raise
+            request = _as_plain_table(request, error)
+            log, report = _read(request)
         available = {"report": report, "request": request}
         command(log, *(available[name] for name in extras), **own)
 
     return _with_shared_options(command, skipped=1 + len(extras), call=call, log_is_needed=True)
+
+
+def reads_log_or_table(command: Callable[..., None]) -> Callable[..., None]:
+    """The same for a command that needs no steps: a plain table opens with one case a row."""
+    return reads_log(command, or_table=True)
+
+
+def _as_plain_table(request: Request, error: MissingRoleError) -> Request:
+    output.notice(f"{error.problem} Each row is read as a case, as with --rows-are-cases.")
+    return replace(request, settings=replace(request.settings, rows_are_cases=True))
 
 
 @contextmanager
