@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from ...amounts import exact_sum
+from ...formatting import counted, listed, percent
 from .plan import SamplePlan
 
 if TYPE_CHECKING:
@@ -78,6 +79,13 @@ class Sample:
     def fingerprint(self) -> str:
         """Differs if any case, amount or selection does."""
         return sha256(self.cases.write_csv(float_precision=4).encode()).hexdigest()
+
+    def coverage_in_words(self) -> str:
+        shares = [f"{percent(self.coverage_by_count)} of the population's cases"] + [
+            f"{percent(share)} of its {f'amount in {currency}' if currency else 'amount'}"
+            for currency, share in self.coverage_by_amount.items()
+        ]
+        return f"To examine: {counted(self.selected.height, 'case')}, or {listed(shares)}."
 
     def of_parts(self, *parts: str) -> pl.DataFrame:
         return self.cases.filter(pl.col("part").is_in(parts))

@@ -1,0 +1,1 @@
+"""The Audit page's tests on amounts and numbers."""
