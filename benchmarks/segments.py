@@ -11,20 +11,31 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from core.log import EventLog
 from core.reading.importer import read_log
+from core.scoring.classifiers.evaluation import Evaluation
 from core.scoring.segments.fitting import segment_cases
 
 SEEDS = range(8)
 ROWS, NUMBERS, SEGMENTS = 400_000, 20, 200
 
 
+def unseen(log: EventLog, test: Evaluation, method: str, seed: int) -> Evaluation:
+    """The same test cases, assigned to segments that were found without them."""
+    is_test = np.bincount(test.cases, minlength=log.n_cases) > 0
+    model = segment_cases(log.keep_cases(~is_test), method=method, seed=seed).model
+    return Evaluation(test.cases, test.labels, model.score(log.keep_cases(is_test)).values)
+
+
 def quality(path: Path, methods: tuple[str, ...]) -> None:
     log = read_log(path)
     for method in methods:
         start = time.process_time()
-        runs = [segment_cases(log, method=method, seed=seed).tests for seed in SEEDS]
+        runs = [dict(segment_cases(log, method=method, seed=seed).tests) for seed in SEEDS]
         seconds = (time.process_time() - start) / len(SEEDS)
-        for part in ("test", "later_period"):
+        for seed, run in zip(SEEDS, runs, strict=True):
+            run["unseen"] = unseen(log, run["test"], method, seed)
+        for part in ("test", "unseen", "later_period"):
             found = np.array([run[part].metrics["average_precision"] for run in runs])
             print(
                 f"{method:12}{part:13} seed 0: {found[0]:.3f}  mean: {found.mean():.3f}  "

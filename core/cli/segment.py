@@ -80,7 +80,7 @@ def command(
         else:
             found = segment_with(log, settings, progress=progress)
         rules = association_rules(log, seed=seed) if with_rules else None
-    for text in (*found.notices, *(rules.notices if rules else ())):
+    for text in (*found.notices, found.caution, *(rules.notices if rules else ())):
         notice(text)
     if save_to:
         with output_file(save_to) as file:
@@ -125,7 +125,7 @@ def _as_dict(found: Segmentation, rules: Rules | None) -> dict[str, Any]:
 
 def _say(found: Segmentation, rules: Rules | None) -> None:
     for row in found.table.head(_LISTED).to_dicts():
-        rate = f", about {percent(row['estimated_rate'])} findings" if found.model.rates else ""
+        rate = f", estimated rate {percent(row['estimated_rate'])}" if found.model.rates else ""
         say(f"{row['segment']}: {counted(row['cases'], 'case')}{rate}. {row['description']}.")
     if (more := found.table.height - _LISTED) > 0:
         say(f"And {more:,} more, which --json lists.")

@@ -20,6 +20,7 @@ PARTS = {
     "later_period": ("Later period", ORANGE),
 }
 _PALE = "#E3E8EE"
+_SHOWN_AS: dict[str, Callable[[float], str]] = {"flag": percent, "seconds": duration}
 
 
 def precision_against_recall(tests: Mapping[str, Evaluation]) -> go.Figure:
@@ -87,13 +88,13 @@ def findings_map(found: Segmentation) -> go.Figure:
     """A self-organising map's nodes by their rate of findings; without labels, by their cases."""
     if not (rates := found.model.rates):
         return _node_map(found, found.sizes + 0.0, lambda size: counted(size, "case"), BLUE)
-    figure = _node_map(found, rates.estimate, lambda rate: f"About {percent(rate)}", VERMILION)
+    figure = _node_map(found, rates.estimate, lambda rate: f"Estimate: {percent(rate)}", VERMILION)
     return figure.update_traces(marker={"cmin": 0, "colorbar": {"tickformat": ".0%"}})
 
 
 def feature_map(found: Segmentation, feature: Feature) -> go.Figure:
     means = found.means(feature)
-    show = {"flag": percent, "seconds": duration}.get(feature.unit, number)
+    show = _SHOWN_AS.get(feature.unit, number)
     figure = _node_map(found, means, lambda mean: f"Mean: {show(mean)}", BLUE)
     if np.isnan(means).all():
         return figure

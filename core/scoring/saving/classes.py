@@ -71,6 +71,7 @@ _HOMES = {
     "segments": "..segments.model:SegmentModel",
     "segments centres": "..segments.partition:NearestCentre",
     "segments dense": "..segments.density:DenseAreas",
+    "segments held": "..segments.partition:HeldToLargeSegments",
     "segments mixture": "..segments.mixture:Mixture",
     "segments nested": "..segments.partition:Nested",
     "segments rates": "..segments.rates:Rates",

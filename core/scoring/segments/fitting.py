@@ -15,7 +15,7 @@ from ..scorer import Fit
 from .density import DenseAreas, dbscan, hdbscan
 from .elbow import COUNTS, clearest_count, split
 from .model import OUTLIERS, Placement, SegmentModel, SegmentScores
-from .partition import Nested, Partition
+from .partition import HeldToLargeSegments, Nested, Partition
 from .rates import FOLDS, Rates, deal, neighbours_of
 from .segmentation import Segmentation
 from .settings import CLUSTERERS, PER_LEVEL, SIDE, Settings, choose_method
@@ -27,6 +27,7 @@ CASES_A_SEGMENT = 30
 MOST_BY_DEFAULT = 400
 
 _FEWEST_TO_SPLIT = 10
+_FEWEST_TO_BE_USUAL = 5
 
 
 def segment_cases(
@@ -93,11 +94,15 @@ def segment_with(
             f"{log.n_cases:,} cases. Every case is then assigned to one."
         )
     partition = _partition(log, cloud, method, settings)
+    names = _names(partition, method)
+    sums, sizes = cloud.sums(partition.place(cloud.points)[0], partition.size)
+    centres = getattr(partition, "centres", sums / np.maximum(sizes, 1)[:, None])
+    is_tiny = sizes < _FEWEST_TO_BE_USUAL
+    if OUTLIERS not in names and sizes[is_tiny].sum() < sampled / 2:
+        partition = HeldToLargeSegments(partition, is_tiny, centres[~is_tiny])
     placement = Placement.of(profiles, partition, progress)
 
     progress(0.9, "Describing each segment")
-    sums, sizes = cloud.sums(partition.place(cloud.points)[0], partition.size)
-    centres = getattr(partition, "centres", sums / np.maximum(sizes, 1)[:, None])
     neighbours = neighbours_of(centres, sizes > 0)
     fold, rates = deal(log.n_cases, settings.seed), []
     if is_labelled:
@@ -111,7 +116,7 @@ def segment_with(
         Population.of(profiles.encoding),
         profiles.scaling,
         partition,
-        _names(partition, method),
+        names,
         tuple(describe(profiles.encoding, placement.segment, partition.size)),
         rates[0] if rates else None,
         typical_distance=float(np.median(placement.distance)),

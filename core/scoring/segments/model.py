@@ -117,9 +117,10 @@ class SegmentScores:
     def _sentences(self, judge: int, segment: int) -> list[str]:
         rates, name = self.rates[judge], self.model.names[segment]
         where = "Among the outliers" if name == OUTLIERS else f"In segment {name}"
+        peer = "other training case" if len(self.rates) > 1 else "training case"
         return [
             f"{where}, with {counted(rates.findings[segment], 'finding')} among "
-            f"{counted(rates.labelled[segment], 'other labelled case')} "
+            f"{counted(rates.labelled[segment], peer)} "
             f"(all segments: {percent(rates.overall)}).",
             f"What marks the segment: {in_words(self.model.traits[segment])}.",
         ]

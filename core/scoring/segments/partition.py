@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ..detectors.distances.sample import squared_distances
 
 DISTANCES = {
@@ -79,4 +79,23 @@ class Nested:
                 within, usual[inside] = split.place(points[inside])
                 segment[inside] = first + within
             first += split.size
+        return segment, usual
+
+
+@dataclass(frozen=True, eq=False)
+class HeldToLargeSegments:
+    """An odd case must not pass for usual by being the centre of a segment of its own."""
+
+    inner: Partition
+    is_tiny: Mask  # one value a segment
+    large_centres: Floats
+
+    @property
+    def size(self) -> int:
+        return self.inner.size
+
+    def place(self, points: Floats) -> tuple[Ints, Floats]:
+        segment, usual = self.inner.place(points)
+        lonely = self.is_tiny[segment]
+        usual[lonely] = self.large_centres[nearest(points[lonely], self.large_centres)[0]]
         return segment, usual

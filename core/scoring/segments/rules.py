@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -31,7 +32,11 @@ SAMPLE_SIZE = 5000
 
 _LEAST_CASES = 5
 _LEAST_LIFT = 1.2
+# Not lift, which cannot be high for a step that most cases have, such as an approval.
+_LEAST_CONVICTION = 3  # how many times rarer the exceptions are than among all cases
 _BEAM = 60
+_LEAST_GAIN = 1.05  # from one more trait
+_BANDS = (0.25, 0.5, 0.75, 0.95, 0.99, 0.998)
 _PAIRS_A_TRAIT = 100
 _SAME_CASES = 0.8  # rules that share this much of their cases say the same
 _MEASURED = ("wait", "steps", "distinct", "people")  # these would only restate the route
@@ -58,7 +63,7 @@ class Rules:
 
     @property
     def strong(self) -> "pd.DataFrame":
-        """Rules that few cases break, the surest first."""
+        """Rules that few cases break, the simplest and most telling first."""
         return self.strong_table.to_pandas()
 
     def breaking(self, rule: int) -> list[str]:
@@ -80,7 +85,11 @@ def association_rules(
         )
     items, notices = _Items.of(log)
     strong, broken = _strong(items, log.n_cases, support, confidence, seed)
-    found, covered = _with_findings(items, log, seed) if log.roles.label else ([], [])
+    try:
+        found, covered = _with_findings(items, log, seed) if log.roles.label else ([], [])
+    except InputError as error:  # a label that cannot be read does not spoil the strong rules
+        found, covered = [], []
+        notices.append(str(error))
     if log.n_cases > SAMPLE_SIZE:
         notices.append(
             f"Strong rules are sought in a seeded sample of {SAMPLE_SIZE:,} cases, then counted "
@@ -109,14 +118,19 @@ class _Items:
         for feature, column in zip(encoding.features, encoding.columns, strict=True):
             if feature.kind in _MEASURED:
                 continue
-            bands = () if feature.unit in ("count", "flag") else (0.25, 0.5, 0.75, 0.95)
+            bands = () if feature.unit in ("count", "flag") else _BANDS
             for limit in limits_of(feature, column, bands).tolist():
                 for trait in (Trait(feature, limit, True), Trait(feature, limit, False)):
                     found.append((trait, _packed(trait.holds(column)), not np.isnan(column).any()))
         notices = []
         if len(found) > MOST_TRAITS:
-            notices.append(f"Of {len(found):,} traits, the {MOST_TRAITS} that vary most are used.")
-            found.sort(key=lambda item: abs(_count(item[1]) - log.n_cases / 2))
+            notices.append(f"Of {len(found):,} traits, only {MOST_TRAITS} are used.")
+            found.sort(
+                key=lambda item: (
+                    item[0].feature.kind not in ("amount", "duration"),
+                    abs(_count(item[1]) - log.n_cases / 2),
+                )
+            )
             del found[MOST_TRAITS:]
         traits, topics = [item[0] for item in found], np.array([item[0].topic for item in found])
         bits = np.array([item[1] for item in found], dtype=np.uint64)
@@ -148,18 +162,22 @@ def _with_findings(items: _Items, log: EventLog, seed: int) -> tuple[list[Any], 
             hits = _count(within & yes)
             low, _ = wilson_interval(hits, _count(within & known))
             # Two traits may each say nothing alone, so every single one goes on.
-            rises = (low > sureness[start] * 1.05) | (length == 1)
+            rises = (low > sureness[start] * _LEAST_GAIN) | (length == 1)
             is_new = items.differ[list(start)].all(axis=0)
             for item in np.flatnonzero(rises & is_new & (hits >= _LEAST_CASES)).tolist():
                 sureness[tuple(sorted((*start, item)))] = float(low[item])
         beam = sorted((c for c in sureness if len(c) == length), key=lambda c: -sureness[c])
         beam = beam if length == 1 else beam[:_BEAM]
-    rows, covered = [], list[Bits]()
+    rows, covered = list[Any](), list[Bits]()
     for combination in sorted(sureness, key=lambda c: (-sureness[c], len(c))):
         if len(rows) == MOST_RULES or sureness[combination] <= overall * _LEAST_LIFT:
             break
         cases = items.cases(combination)
-        if not _repeats(cases, covered):
+        parts = (
+            part for size in range(len(combination)) for part in combinations(combination, size)
+        )
+        simpler = max(sureness.get(part, 0) for part in parts)
+        if sureness[combination] > simpler * _LEAST_GAIN and not _repeats(cases, covered):
             hits, size = _count(cases & yes), _count(cases & known)
             figures = hits / _count(known), hits / size, hits / size / overall
             tested = _count(cases & test_known), _count(cases & test_yes)
@@ -175,15 +193,24 @@ def _strong(
     for combination, then in _candidates(items, n_cases, support, confidence, seed):
         cases = items.cases(combination)
         size, hits = _count(cases), _count(cases & items.bits[then])
-        lift = hits / size * n_cases / _count(items.bits[then])
-        is_strong = hits >= max(support * n_cases, _LEAST_CASES) and lift >= _LEAST_LIFT
+        usual = _count(items.bits[then]) / n_cases
+        convinces = _LEAST_CONVICTION * (1 - hits / size) <= 1 - usual
+        is_strong = hits >= max(support * n_cases, _LEAST_CASES) and convinces
         if is_strong and confidence <= hits / size < 1:
-            found.append((combination, then, size, hits, lift))
-    found.sort(key=lambda rule: (len(rule[0]), -float(wilson_interval(rule[3], rule[2])[0])))
-    rows, broken = [], list[Bits]()
+            found.append((combination, then, size, hits, hits / size / usual))
+    # "Paid, so approved" reads better than "not approved, so not paid", which says the same.
+    found.sort(
+        key=lambda rule: (
+            len(rule[0]) + sum(not items.traits[item].is_above for item in (*rule[0], rule[1])),
+            -rule[3] * np.log(rule[4]),  # the evidence that it is no accident
+        )
+    )
+    rows, broken = list[Any](), list[Bits]()
     for combination, then, size, hits, lift in found:
         breaks = items.cases(combination) & ~items.bits[then]
-        if len(rows) < MOST_RULES and not _repeats(breaks, broken):
+        if len(rows) == MOST_RULES:
+            break
+        if all((breaks & ~earlier).any() for earlier in broken):  # or it brings no new case
             sides = items.words(combination), items.words((then,))
             rows.append((*sides, size, hits / n_cases, hits / size, lift, size - hits))
             broken.append(breaks)
@@ -199,11 +226,13 @@ def _candidates(
     if n_cases > SAMPLE_SIZE:  # room for the luck of the draw
         support, confidence = support / 2, confidence - 0.02
     least = max(support * len(drawn), _LEAST_CASES)
-    may_follow = items.differ & items.is_known & (has.mean(axis=1) * _LEAST_LIFT <= 1)
+    may_follow = items.differ & items.is_known
+    unmet = 1 - has.mean(axis=1)
 
     def implied(part: NDArray[np.float32]) -> Mask:
         both = (part @ part.T).astype(np.float64)
-        is_sure = both >= confidence * both.diagonal()[:, None] - 1e-9
+        sizes = both.diagonal()[:, None]
+        is_sure = both >= np.maximum(confidence, 1 - unmet / 2) * sizes - 1e-9
         return np.asarray(is_sure & (both >= least) & may_follow)
 
     alone = implied(has)

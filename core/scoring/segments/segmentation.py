@@ -121,10 +121,14 @@ class Segmentation:
             "training_cases": rates.labelled if rates else nothing,
             "training_findings": rates.findings if rates else nothing,
         }
-        for depth in range(1, max(map(len, paths)) + 1):
+        deepest = max(map(len, paths))
+        for depth in range(1, deepest + 1):
             names, node = np.unique([".".join(path[:depth]) for path in paths], return_inverse=True)
-            encoding = self.scores.placement.profiles.encoding
-            traits = describe(encoding, node[self.segment], len(names))
+            if depth == deepest:
+                traits = [self.model.traits[leaf] for leaf in np.argsort(node)]
+            else:
+                encoding = self.scores.placement.profiles.encoding
+                traits = describe(encoding, node[self.segment], len(names))
             level = {"segment": names, "parent": [name.rpartition(".")[0] for name in names]}
             sums = {name: np.bincount(node, each).astype(int) for name, each in counts.items()}
             levels.append(pl.DataFrame({**level, **sums, "description": [*map(in_words, traits)]}))
@@ -181,6 +185,18 @@ class Segmentation:
             for name, (cases, rates) in parts.items()
             if 0 < labels[cases].sum() < len(cases)
         }
+
+    @property
+    def caution(self) -> str:
+        """Empty, unless the order does much worse on later cases than on a random part."""
+        precision = {name: test.metrics["average_precision"] for name, test in self.tests.items()}
+        if precision.get("later_period", 1) >= precision.get("test", 0) / 2:
+            return ""
+        return (
+            "This order describes the past better than it foretells: average precision is "
+            f"{precision['test']:.2f} on the test cases, and {precision['later_period']:.2f} on "
+            "the latest period when only earlier labels are used."
+        )
 
     @property
     def _is_tested(self) -> bool:

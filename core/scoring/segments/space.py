@@ -17,6 +17,7 @@ from ..population import Population
 _OF_A_NUMBER = 0.5  # two standard deviations weigh as much as a yes against a no
 _OF_A_COUNT = 0.03  # keeps 5 repeats apart from 50
 _HALF_WAY = 0.3  # one more than the fewest is three quarters of the way to many
+_PEOPLE = ("performer", "other_performers")
 _TIMING = ("duration", "wait", "night", "weekend", "night_by_people", "weekend_by_people")
 
 
@@ -25,15 +26,15 @@ class Space(Scaling):
     """The detectors' scale inflates what is rare. Here a rare step weighs as much as any other."""
 
     weight: Floats  # of the value in standard deviations
-    is_count: Mask
+    presence: Floats  # the weight of a count being above its fewest; 0 for other features
     fewest: Floats
     is_flag: Mask
 
     def points(self, encoding: Encoding, cases: Ints) -> Floats:
         raw = encoding.matrix(cases, blanks=self.blank)
         points = np.where(self.is_flag, raw, super().points(encoding, cases)) * self.weight
-        beyond = raw[:, self.is_count] - self.fewest[self.is_count]
-        points[:, self.is_count] += beyond / (np.abs(beyond) + _HALF_WAY)
+        beyond = raw - self.fewest
+        points += self.presence * beyond / (np.abs(beyond) + _HALF_WAY)
         return np.ascontiguousarray(points)
 
 
@@ -63,10 +64,15 @@ def profiles_of(log: EventLog) -> Profiles:
     weight[is_timing] /= np.sqrt(max(is_timing.sum(), 1))
     for group in categories(features):  # another value is one step away, though two flags change
         weight[group] = 1 if len(group) == 1 else np.sqrt(0.5)
+    # So would a dozen people a case: an entirely different team weighs as one other category.
+    presence, is_person = is_count + 0.0, np.array([each.kind in _PEOPLE for each in features])
+    team = sum(np.count_nonzero(encoding.columns[at]) for at in np.flatnonzero(is_person))
+    for weights in (presence, weight):
+        weights[is_person] /= np.sqrt(max(team / log.n_cases, 1))
     space = Space(
         **vars(Scaling.of(population)),
         weight=weight,
-        is_count=is_count,
+        presence=presence,
         fewest=np.array([spread.values[0] for spread in population.spreads]),
         is_flag=is_flag,
     )

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from ...conditions.values import UNITS
 from ...features.encoding import Encoding
 from ...features.feature import Feature
 from ...features.measures import Column
 from ...features.statements import statement
 from ...formatting import percent, quoted
 
-_BANDS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_BANDS = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 0.998)
 _MOST_TRAITS = 3
 _LEAST_GAP = 0.1  # between a group's share and that of all cases, as a part of the room for one
 _LEAST_SHARE = 0.3
+_OF_A_WAIT = 0.7
 
 
 @dataclass(frozen=True)
@@ -37,37 +39,46 @@ class Trait:
         """
         >>> str(Trait(Feature("activity", "Pay"), 1, True))
         '“Pay” occurs more than once'
+        >>> str(Trait(Feature("performer", "Ann"), 0, True))
+        'Has at least 1 step by “Ann”'
         """
         feature, limit = self.feature, self.limit
         if feature.unit == "flag":
             return statement(feature, self.is_above)
-        if feature.unit == "count" and not limit:
-            if not self.is_above:
-                return statement(feature, 0)
-            if feature.kind == "activity":
-                return f"{quoted(feature.subject)} occurs"
         side = "more than" if self.is_above else "at most"
+        if feature.unit != "count":
+            return f"{feature.name} is {side} {feature.show(limit)}"
+        if not limit and not self.is_above:
+            return statement(feature, 0)
         if feature.kind == "activity":
-            often = "once" if limit == 1 else f"{limit:,.0f} times"
-            return f"{quoted(feature.subject)} occurs {side} {often}"
-        return f"{feature.name} is {side} {feature.show(limit)}"
+            often = {0: "", 1: f" {side} once"}.get(int(limit), f" {side} {limit:,.0f} times")
+            return f"{quoted(feature.subject)} occurs{often}"
+        verb, rest = statement(feature, limit or 1).split(" ", 1)
+        return f"{verb} {side if limit else 'at least'} {rest}"
 
 
 def limits_of(feature: Feature, column: Column, bands: tuple[float, ...] = _BANDS) -> Floats:
-    """Where a feature is cut. Each limit is a value that a case has."""
+    """Where a feature is cut. Each limit is exactly the figure that its words show."""
     known = column[~np.isnan(column)].astype(np.float64)
     if not len(known):
         return known
-    limits = np.quantile(known, bands, method="inverted_cdf")
+    limits: Floats = np.quantile(known, bands, method="inverted_cdf")
     if feature.unit in ("count", "flag"):
         limits = np.append(limits, known.min())
-    return np.unique(limits[limits < known.max()])
+    else:
+        limits = np.array([_as_shown(feature, limit) for limit in limits.tolist()])
+    return np.unique(limits[(known.min() <= limits) & (limits < known.max())])
+
+
+def _as_shown(feature: Feature, value: float) -> float:
+    figure, _, unit = feature.show(value).replace(",", "").partition(" ")
+    return float(figure) * (UNITS[f"{unit.removesuffix('s')}s"] if feature.unit == "seconds" else 1)
 
 
 def describe(encoding: Encoding, group: Ints, size: int) -> list[tuple[str, ...]]:
     """For each group, what sets it apart, with the share of its cases and of all that show it."""
     traits: list[Trait] = []
-    tallies = [np.empty((size, 0))]
+    tallies: list[Ints] = []
     for feature, column in zip(encoding.features, encoding.columns, strict=True):
         limits = limits_of(feature, column)
         band = np.where(np.isnan(column), len(limits) + 1, np.searchsorted(limits, column))
@@ -81,6 +92,8 @@ def describe(encoding: Encoding, group: Ints, size: int) -> list[tuple[str, ...]
     usual = counts.sum(axis=0) / encoding.n_cases
     strength = own**2 * np.log(np.maximum(own, 1e-9) / usual)
     strength[(own < _LEAST_SHARE) | (own - usual <= _LEAST_GAP * (1 - usual))] = 0
+    # A wait is known only where its step occurs, and that is the plainer thing to say.
+    strength[:, [trait.feature.kind == "wait" for trait in traits]] *= _OF_A_WAIT
     descriptions = []
     for shares, strengths in zip(own, strength, strict=True):
         said: dict[str, str] = {}

@@ -16,22 +16,27 @@ from pages.widgets.paging import page_of
 from pages.widgets.segments.choose import Shown
 from pages.widgets.segments.detail import show_segment
 
+_TWO_LINES = 68
+_AFTER_THE_FIRST_TRAIT = r" \([<>]?[\d.]+%, against .*"
 _COLUMNS = {
-    "segment": st.column_config.TextColumn("Segment", width=75),
-    "cases": st.column_config.NumberColumn("Cases", format="localized", width=70),
+    "segment": st.column_config.TextColumn("Segment", width=68),
+    "cases": st.column_config.NumberColumn("Cases", format="localized", width=62),
     "in_view": st.column_config.NumberColumn("Shown", format="localized", width=70),
     "estimated_rate": st.column_config.ProgressColumn(
-        "Findings",
+        "Estimate",
         format="%.0f%%",
         min_value=0,
         max_value=100,
-        width=110,
-        help="The rate among the training cases. A small segment borrows from its neighbours.",
+        width=95,
+        help="The expected rate of findings. A small segment borrows from its neighbours.",
+    ),
+    "training": st.column_config.TextColumn(
+        "Training", width=80, help="Findings among the cases that set the order."
     ),
     "test": st.column_config.TextColumn(
-        "In test", width=85, help="Findings among the cases that played no part in the order."
+        "Test", width=70, help="Findings among the cases that played no part in the order."
     ),
-    "description": st.column_config.TextColumn("What sets it apart", width="large"),
+    "description": st.column_config.TextColumn("Main trait", width=215),
 }
 _OUTLIER_COLUMNS = {
     "case_id": st.column_config.TextColumn("Case", width=110),
@@ -51,26 +56,36 @@ def show_list(shown: Shown) -> None:
         table = table.with_columns(in_view=pl.col("segment").replace_strict(in_view))
         table = table.filter(pl.col("in_view") > 0)
     if found.model.rates:
-        table = table.with_columns(pl.col("estimated_rate") * 100)
+        table = table.with_columns(
+            pl.col("estimated_rate") * 100, training=findings_among("training")
+        )
     if "test_cases" in table.columns:
-        table = table.with_columns(test=pl.format("{} of {}", "test_findings", "test_cases"))
-    listing, detail = st.columns(2, gap="medium")
+        table = table.with_columns(test=findings_among("test"))
+    table = table.with_columns(pl.col("description").str.replace(_AFTER_THE_FIRST_TRAIT, ""))
+    listing, detail = st.columns([11, 8], gap="medium")
     with listing:
-        order = "most findings first" if found.model.rates else "the largest first"
+        order = "the highest rate of findings first" if found.model.rates else "the largest first"
         st.caption(f"{counted(table.height, 'segment')}, {order}. Click one to see it.")
-        name = pick_row(table, _COLUMNS, key=f"segments {shown.key}", height=530)
+        row = pick_row(table, _COLUMNS, key=f"segments {shown.key}", rows=8)
         download_csv("All segments", lambda: found.table, "segment-list.csv", inputs=shown.key)
     with detail:
-        show_segment(shown, table["segment"][name])
+        show_segment(shown, table["segment"][row])
 
 
-def pick_row(table: pl.DataFrame, columns: dict[str, Any], *, key: str, height: int) -> int:
+def findings_among(part: str) -> pl.Expr:
+    """As in "3 of 14". Empty where there are no such cases."""
+    text = pl.format("{} of {}", f"{part}_findings", f"{part}_cases")
+    return pl.when(pl.col(f"{part}_cases") > 0).then(text).otherwise(pl.lit(""))
+
+
+def pick_row(table: pl.DataFrame, columns: dict[str, Any], *, key: str, rows: int) -> int:
     """The row that was clicked last, even before a visit to another page; at first the top one."""
     clicked = st.dataframe(
         table.select(name for name in columns if name in table.columns),
         column_config=columns,
         hide_index=True,
-        height=min(height, 35 * table.height + 38),
+        height=_TWO_LINES * min(rows, table.height) + 38,
+        row_height=_TWO_LINES,
         on_select="rerun",
         selection_mode="single-cell",
         key=key,
@@ -106,4 +121,4 @@ def show_outliers(shown: Shown) -> None:
     )
     with place:
         key = f"outliers {shown.key} {page.start}"
-        open_on_click(table, _OUTLIER_COLUMNS, key=key, row_height=68)
+        open_on_click(table, _OUTLIER_COLUMNS, key=key, row_height=_TWO_LINES)

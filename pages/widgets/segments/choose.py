@@ -25,17 +25,27 @@ _AUTOMATIC = "automatic"
 class Shown:
     opened: Opened
     found: Segmentation  # of the cases in scope
-    key: str  # differs for each log, filter and segmentation
+    choice: str  # the settings, or the id of saved segments
 
     @classmethod
     def of(cls, opened: Opened, settings: Settings) -> "Shown":
         with progress_bar() as progress:
             found = segment_with(opened.selection.scope, settings, progress=progress)
-        return cls(opened, found, f"{opened.key} {settings}")
+        return cls(opened, found, str(settings))
 
     @property
     def log(self) -> EventLog:
         return self.found.log
+
+    @property
+    def key(self) -> str:
+        """Differs for each log, scope, view and segmentation."""
+        return f"{self.opened.key} {self.choice}"
+
+    @property
+    def lasting_key(self) -> str:
+        """The same in every view, so that a chosen segment stays chosen under a new filter."""
+        return f"{self.opened.stored.id} {st.query_params.get('scope')} {self.choice}"
 
 
 def choose_segments(opened: Opened) -> Shown:
@@ -59,13 +69,13 @@ def choose_segments(opened: Opened) -> Shown:
         asked = {} if choice in saved else _settings(choice)
     if choice in saved:
         found = assign_segments(opened.selection.scope, models.open(choice))
-        shown = Shown(opened, found, f"{opened.key} {choice}")
+        shown = Shown(opened, found, choice)
     else:
         shown = Shown.of(opened, Settings(**asked))
     with toolbar:
         keep(shown)
     named = [] if choice not in CLUSTERERS else [f"Grouped by {titles[choice]}."]
-    st.caption(plain(" ".join([*named, *shown.found.notices])))
+    st.caption(plain(" ".join([*named, *shown.found.notices, shown.found.caution])))
     return shown
 
 

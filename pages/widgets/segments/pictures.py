@@ -40,7 +40,7 @@ def show_tree(shown: Shown) -> None:
             "Segment",
             list(titles),
             format_func=titles.__getitem__,
-            key=f"branch {shown.key}",
+            key=f"branch {shown.lasting_key}",
             persist_state="session",
         )
         show_segment(shown, name)
@@ -71,5 +71,7 @@ def show_map(shown: Shown) -> None:
         )
         chart(feature_map(found, feature), "feature map")
     for point in clicked["selection"]["points"]:
-        st.session_state[f"node {shown.key}"] = f"R{point['y']}C{point['x']}"
-    show_segment(shown, st.session_state.get(f"node {shown.key}", found.table["segment"][0]))
+        st.session_state[f"node {shown.lasting_key}"] = f"R{point['y']}C{point['x']}"
+    show_segment(
+        shown, st.session_state.get(f"node {shown.lasting_key}", found.table["segment"][0])
+    )

@@ -1,20 +1,19 @@
 """Association rules, each with the cases behind it."""
 
-import polars as pl
 import streamlit as st
 
-from core.formatting import counted, percent
+from core.formatting import percent
 from core.scoring.segments.rules import CONFIDENCE, SUPPORT, association_rules
 from pages.widgets.case_list import show_cases
 from pages.widgets.download import download_csv
-from pages.widgets.segments.browse import pick_row
+from pages.widgets.segments.browse import findings_among, pick_row
 from pages.widgets.segments.choose import Shown
 from pages.widgets.text import plain
 
 _FINDINGS, _STRONG = "What goes with findings", "Rules that few cases break"
 _COLUMNS = {
-    "if": st.column_config.TextColumn("If", width="large"),
-    "then": st.column_config.TextColumn("Then"),
+    "if": st.column_config.TextColumn("If", width=430),
+    "then": st.column_config.TextColumn("Then", width=300),
     "breaks": st.column_config.NumberColumn("Broken by", format="localized", width=80),
     "support": st.column_config.NumberColumn(
         "Support", format="percent", width=75, help="The share of cases for which both sides hold."
@@ -26,7 +25,7 @@ _COLUMNS = {
         "Lift", format="%.1f×", width=60, help="How many times more often than among all cases."
     ),
     "test": st.column_config.TextColumn(
-        "In test", width=85, help="Findings among cases that played no part in finding the rule."
+        "Test", width=85, help="Findings among cases that played no part in finding the rule."
     ),
 }
 
@@ -54,7 +53,7 @@ def show_rules(shown: Shown) -> None:
         st.info(
             "No rule within these limits has an exception. Lower the limits to see weaker ones."
             if is_strong
-            else "No combination goes clearly with findings. Label more cases, or see the rules."
+            else "No combination goes clearly with findings. Label more cases."
             if log.roles.label
             else "That takes known findings. Name the column that marks them on the Load page."
         )
@@ -62,18 +61,21 @@ def show_rules(shown: Shown) -> None:
     counted_on = rules.notices if is_strong else ["Found and counted on the training cases."]
     st.caption(plain(" ".join([*counted_on, "Click a rule to see its cases."])))
     key = f"rules {opened.key} {kind} {support} {confidence}"
-    tested = pl.format("{} of {}", "test_findings", "test_cases").alias("test")
+    tested = findings_among("test").alias("test")
     listed = table if is_strong else table.drop("then").with_columns(tested)
-    row = pick_row(listed, _COLUMNS, key=key, height=283)
+    wide = {} if is_strong else {"if": st.column_config.TextColumn("If", width=740)}
+    row = pick_row(listed, _COLUMNS | wide, key=key, rows=4)
     rule = table.row(row, named=True)
     cases = rules.positions((rules.broken if is_strong else rules.covered)[row])
     cases = cases[opened.selection.in_view[cases]]
-    sure = f"{percent(rule['confidence'])} of {counted(rule['cases'], 'case')}"
-    st.markdown(
-        f"**If** {plain(rule['if'])}, **then** {plain(rule['then'])}, in {plain(sure)}. "
-        f"{'Exceptions' if is_strong else 'All such cases, training or not'}: {len(cases):,}"
-        f"{' within the filters' * bool(opened.selection.view_filters)}."
+    sure = f"{percent(rule['confidence'])} of {rule['cases']:,}"
+    outcome = (
+        f"**Then:** {plain(rule['then'])}, in {plain(sure)} cases. The exceptions"
+        if is_strong
+        else f"**Then:** {plain(sure)} training cases are findings. All such cases"
     )
+    within = " within the filters" * bool(opened.selection.view_filters)
+    st.markdown(f"**If:** {plain(rule['if'])}.  \n{outcome}{within}: {len(cases):,}.")
     if len(cases):
         show_cases(log, cases, key=f"{key} {row}")
     download_csv("These rules", lambda: table, "rules.csv", inputs=key)

@@ -20,11 +20,13 @@ from core import (
     segment_cases,
 )
 from core.conditions.segment import MOST_CASES
+from core.features.feature import Feature
 from core.scoring.segments.centres import k_medians, k_prototypes
 from core.scoring.segments.density import dbscan, hdbscan
 from core.scoring.segments.settings import CLUSTERERS
 from core.scoring.segments.som import self_organising_map
 from core.scoring.segments.space import Cloud
+from core.scoring.segments.traits import limits_of
 from tests.builders import log_from, log_of
 
 GROUP = np.repeat([0, 1, 2], [90, 60, 30])
@@ -46,6 +48,10 @@ def table(fraud=FRAUD, seed=0):
 
 def payments(fraud=FRAUD, seed=0):
     return log_from(table(fraud, seed), label="fraud")
+
+
+def untimed(routes):
+    return log_from([{"case": str(n), "activity": a} for n, own in enumerate(routes) for a in own])
 
 
 @cache
@@ -112,6 +118,23 @@ def test_levels_add_up_to_their_parents():
     assert nested.holds(2).tolist() == (GROUP == 1).tolist()
 
 
+def test_a_case_with_a_segment_of_its_own_is_the_first_outlier():
+    routes = ["ABC"] * 20 + ["ABD"] * 20 + ["ABCD"] * 20 + ["UVWXYZ"]
+    alone = segment_cases(untimed(routes), method="kmeans", segments=4)
+    assert (alone.table["cases"][-1], alone.outliers.tolist()) == (1, [60])
+    assert "as in 1 of 61 cases" in alone.ranking.reasons("60")[0]
+
+
+def test_a_skipped_step_breaks_a_rule_though_nearly_all_cases_have_it():
+    rules = association_rules(untimed(["AP"] * 185 + ["P"] + ["C"] * 14))
+    assert rules.breaking(0) == ["185"]
+
+
+def test_a_band_ends_exactly_where_its_words_say():
+    days = np.array([0.2, 40.3, 40.4, 90]) * 86_400
+    assert limits_of(Feature("duration"), days, (0.5,)).tolist() == [40 * 86_400]
+
+
 def test_medians_ignore_an_extreme():
     centres = k_medians(cloud([[0], [1], [9], [100], [101], [130]]), 2, 0).centres
     assert sorted(centres[:, 0]) == [1, 101]
@@ -166,7 +189,7 @@ def test_a_filter_keeps_exactly_the_segment_after_toml(tmp_path):
 
 
 def test_the_largest_filter_fits_in_a_file_and_is_exact(tmp_path):
-    ids = pl.int_range(MOST_CASES + 70_000, eager=True).cast(pl.String)
+    ids = pl.int_range(MOST_CASES + 20_000, eager=True).cast(pl.String)
     log = log_from({"case": ids, "activity": pl.repeat("Pay", len(ids), eager=True)})
     save_filters([InSegment.of("1", log.case_ids[:MOST_CASES], log)], tmp_path / "filters.toml")
     (condition,) = load_filters(tmp_path / "filters.toml")
@@ -175,12 +198,10 @@ def test_the_largest_filter_fits_in_a_file_and_is_exact(tmp_path):
 
 def test_rules_worked_out_by_hand():
     routes = [["Approve", "Pay"]] * 99 + [["Pay"]] + [["Cancel"]] * 50 + [["Ask"]] * 50
-    steps = [{"case": str(n), "activity": step} for n, own in enumerate(routes) for step in own]
-    rules = association_rules(log_from(steps))
+    rules = association_rules(untimed(routes))
     (rule,) = rules.strong_table.rows()
-    # "No approval, so no payment" has the same exception, and rests on one case more.
-    assert rule[:3] == ("“Approve” never occurs", "“Pay” never occurs", 101)
-    assert rule[3:] == pytest.approx((100 / 200, 100 / 101, 200 / 101, 1))
+    assert rule[:3] == ("“Pay” occurs", "“Approve” occurs", 100)
+    assert rule[3:] == pytest.approx((99 / 200, 0.99, 2, 1))
     assert rules.breaking(0) == ["99"]
 
 
