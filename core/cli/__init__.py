@@ -22,10 +22,13 @@ COMMANDS = {
     "train": "Learn from labels, and test the models on the latest period.",
     "segment": "Group similar cases, and see in which groups the findings are.",
     "review": "Replay the review queue, which learns, with answers from a file.",
+    "check": "List the cases that rules hit, with the evidence.",
     "plant": "Plant known schemes in a copy of a log, and see which reach the top of the list.",
     "benford": "Test the amounts' leading digits against Benford's law.",
     "sample": "Draw a monetary-unit or attribute sample, and evaluate its errors.",
     "verdicts": "Write the key items, or the log with its verdicts, as CSV, Excel or XES.",
+    "report": "Write the workpaper: a report, a workbook and a manifest in one zip.",
+    "verify": "Recompute a workpaper from its source, and name what differs.",
     "export-workspace": "Write the whole workspace as one file.",
     "import-workspace": "Add an exported workspace to this one.",
 }

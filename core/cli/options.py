@@ -1,6 +1,7 @@
 """The argument and options that every command that reads a log shares."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ from ..settings_files import read_settings_file
 from . import output
 from .labels import NO_LABEL_OPTIONS, LabelOptions
 
+_CASE_ID = re.compile(r"^(case|trace)[ _:]?(id|key|no|number|concept:name)?$", re.IGNORECASE)
 _ONE, _MANY = str | None, list[str] | None
 # A field of ReadSettings -> its option, its type, what to call its value, and its help.
 _SETTINGS: dict[str, tuple[str, Any, str, str]] = {
@@ -85,19 +87,24 @@ def takes_request(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def reads_log(command: Callable[..., None], *, or_table: bool = False) -> Callable[..., None]:
-    """The same for a first parameter `log`. Parameters `report` and `request` may follow it."""
+    """The same for a first parameter `log`. Parameters `report` and `request` may follow it,
+    and `whole`, the log before `--filters`.
+    """
     parameters = inspect.signature(command).parameters
-    extras = [name for name in parameters if name in ("report", "request")]
+    extras = [name for name in parameters if name in ("report", "request", "whole")]
 
     def call(request: Request, **own: Any) -> None:
         try:
-            log, report = _read(request)
-        except MissingRoleError as error:
+            whole, log, report = _read(request)
+        except MissingRoleError:
             if not or_table or request.settings.activity or request.settings.steps:
                 raise
-            request = _as_plain_table(request, error)
-            log, report = _read(request)
-        available = {"report": report, "request": request}
+            output.notice("No steps were found, so each row is read as a case (--rows-are-cases).")
+            request = replace(request, settings=replace(request.settings, rows_are_cases=True))
+            whole, log, report = _read(request)
+            if not log.roles.case and any(_CASE_ID.search(name) for name in log.attributes.columns):
+                raise  # its case ids repeat, so each amount would count several times
+        available = {"report": report, "request": request, "whole": whole}
         command(log, *(available[name] for name in extras), **own)
 
     return _with_shared_options(command, skipped=1 + len(extras), call=call, log_is_needed=True)
@@ -106,11 +113,6 @@ def reads_log(command: Callable[..., None], *, or_table: bool = False) -> Callab
 def reads_log_or_table(command: Callable[..., None]) -> Callable[..., None]:
     """The same for a command that needs no steps: a plain table opens with one case a row."""
     return reads_log(command, or_table=True)
-
-
-def _as_plain_table(request: Request, error: MissingRoleError) -> Request:
-    output.notice(f"{error.problem} Each row is read as a case, as with --rows-are-cases.")
-    return replace(request, settings=replace(request.settings, rows_are_cases=True))
 
 
 @contextmanager
@@ -126,7 +128,7 @@ def announce(log: EventLog, report: ImportReport) -> None:
         output.notice(text)
 
 
-def _read(request: Request) -> tuple[EventLog, ImportReport]:
+def _read(request: Request) -> tuple[EventLog, EventLog, ImportReport]:
     with terminal_progress() as progress:
         log, report = import_log(
             request.paths, request.settings, cases=request.cases, progress=progress
@@ -136,7 +138,7 @@ def _read(request: Request) -> tuple[EventLog, ImportReport]:
     scope = in_scope(log, request.filters)
     for condition, left in zip(request.filters, scope.remainders, strict=True):
         output.notice(f"Filter: {condition}. Left: {left}.")
-    return scope.log, report
+    return log, scope.log, report
 
 
 def _with_shared_options(

@@ -79,11 +79,13 @@ class AttributeValue(Condition):
 
     def matches(self, log: EventLog) -> Mask:
         column = column_values(log, self.column)
-        holds = column.is_in(self._typed(column).implode()).fill_null(False)
-        cases = _cases(log, column, holds.to_numpy())
+        cases = _cases(log, column, self.holds(column))
         if "" in self.values:
             return cases | ~_cases(log, column, column.is_not_null().to_numpy())
         return cases
+
+    def holds(self, column: pl.Series) -> Mask:
+        return column.is_in(self._typed(column).implode()).fill_null(False).to_numpy()
 
     def words(self) -> str:
         values = (quoted(value) if value else "empty" for value in self.values)

@@ -42,6 +42,10 @@ class Follows(Condition):
             raise InputError("This log has no performers to compare. Choose their column first.")
 
     def matches(self, log: EventLog) -> Mask:
+        return np.asarray(np.bincount(log.case[self.followers(log)], minlength=log.n_cases) > 0)
+
+    def followers(self, log: EventLog) -> Ints:
+        """The events of `second` that follow as described."""
         is_first, is_second = events_of(log, self.first), events_of(log, self.second)
         if self._is_timed:
             is_first &= ~np.isnan(log.time)
@@ -57,7 +61,7 @@ class Follows(Condition):
             pairs = self._pairs(log, firsts, seconds, by_person)
             if self.performer == "different":
                 pairs = self._pairs(log, firsts, seconds, log.case) - pairs
-        return np.asarray(np.bincount(log.case[seconds[pairs > 0]], minlength=log.n_cases) > 0)
+        return seconds[pairs > 0]
 
     def words(self) -> str:
         how = "directly followed by" if self.directly else "followed by"

@@ -12,14 +12,18 @@ from ..errors import InputError, not_found
 from ..settings_files import parse_toml, read_settings_file
 from .activities import EndsWith, HasActivity, KeepActivities, LacksActivity, Rework, StartsWith
 from .attributes import AttributeRange, AttributeValue
+from .clock import OnHoliday, OutsideHours
 from .condition import Condition
 from .controls import MissingStep, SamePerson, TooFast, TooSlow, WrongOrder
 from .follows import Follows
+from .limits import AmountOver, JustUnder
 from .logic import And, Combination, Not, Or, check_depth
 from .routes import Incomplete, VariantFrequency
 from .segment import InSegment
 from .timing import Duration, Period
 from .values import Seconds, seconds_as_text
+from .watch_list import WatchList
+from .windows import SplitOrders, TooMany
 
 MAX_FILTERS = 100
 _USUALLY_ONE = ("activity", "needs", "first", "second", "by")  # written without brackets
@@ -28,7 +32,8 @@ KINDS: dict[str, type[Condition]] = {
     for kind in (
         *(Period, AttributeValue, AttributeRange, HasActivity, LacksActivity, KeepActivities),
         *(StartsWith, EndsWith, Follows, Duration, Rework, VariantFrequency, Incomplete),
-        *(SamePerson, MissingStep, WrongOrder, TooFast, TooSlow),
+        *(SamePerson, MissingStep, WrongOrder, TooFast, TooSlow, OutsideHours, OnHoliday),
+        *(AmountOver, JustUnder, SplitOrders, TooMany, WatchList),
         *(InSegment, And, Or, Not),
     )
 }
@@ -79,7 +84,7 @@ def condition_from(table: object, *, depth: int = 1) -> Condition:
     if name not in KINDS:
         raise not_found("kind", name, KINDS)
     own = fields(KINDS[name])
-    if "activity" in values and [f.name for f in own[1:]] == ["activities"]:
+    if "activity" in values and "activities" in {f.name for f in own} - values.keys():
         values["activities"] = values.pop("activity")
     for key in values.keys() - {field.name for field in own}:
         raise not_found(f"setting of {name}", key, [field.name for field in own])
