@@ -15,6 +15,7 @@ from pages.widgets.filters.bar import require_view
 from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_ranking
 from pages.widgets.review.case_verdict import show_verdict
+from pages.widgets.rules.case_hits import show_case_hits
 from pages.widgets.text import plain
 
 
@@ -47,6 +48,7 @@ def show() -> None:
     else:
         title.title(plain(f"Case {case_id}"), anchor=False)
         show_header(log, index, ranking)
+        show_case_hits(opened, case_id)
         show_verdict(opened.stored, case_id)
         show_case(replace(opened.stored, log=log), index, ranking)
 

@@ -12,6 +12,7 @@ from pages.widgets.filters.bar import require_view
 from pages.widgets.ranked_list import show_ranked_list
 from pages.widgets.ranking import choose_method, current_analysis, current_ranking
 from pages.widgets.ranking_basis import note_varying_amounts, show_basis
+from pages.widgets.rules.state import current_hits
 from pages.widgets.text import plain
 
 
@@ -64,4 +65,5 @@ def show() -> None:
         st.info("No case in view fits these choices. Remove a kind of reason or a filter.")
         return
     st.markdown(f"**Your list:** {plain(str(chosen))}. {plain(' '.join(chosen.notes))}")
-    show_ranked_list(chosen, key=f"ranking page {opened.key} {analysis.method} {choice}")
+    key = f"ranking page {opened.key} {analysis.method} {choice}"
+    show_ranked_list(chosen, current_hits(opened), key=key)

@@ -3,6 +3,7 @@
 import polars as pl
 import streamlit as st
 
+from core.audit.rules.hits import Hits
 from core.scoring.shortlist import Shortlist
 from pages.widgets.case_list import case_facts, open_on_click
 from pages.widgets.paging import page_of
@@ -20,16 +21,26 @@ _COLUMNS = {
     "label": st.column_config.TextColumn("Label", width=70),
     "reasons": st.column_config.TextColumn("Why it ranks here", width=720),
 }
+_WITH_RULES = {
+    "reasons": st.column_config.TextColumn("Why it ranks here", width=520),
+    "rules": st.column_config.TextColumn("Rules hit", help="They change no score.", width=210),
+}
+_BETWEEN = " •\N{NO-BREAK SPACE}"
 
 
-def show_ranked_list(chosen: Shortlist, *, key: str) -> None:
+def show_ranked_list(chosen: Shortlist, hits: Hits | None, *, key: str) -> None:
     ranking, order = chosen.ranking, chosen.cases
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Click a row to open its case.")
         page = page_of(len(order), PAGE_SIZE, noun="case", key=key)
     cases = order[page]
-    table = ranking.table(cases, between=" •\N{NO-BREAK SPACE}")
+    table = ranking.table(cases, between=_BETWEEN)
     table = table.with_columns(case_facts(ranking.log, cases))
     if chosen.by_amount:
         table = table.with_columns(place=pl.int_range(pl.len()) + page.start + 1)
-    open_on_click(table, _COLUMNS, key=f"{key} rows from {page.start}", row_height=76)
+    columns = _COLUMNS
+    if hits:
+        names = [_BETWEEN.join(hits.names(case)) for case in cases]
+        table = table.with_columns(rules=pl.Series(names, dtype=pl.String))
+        columns = _COLUMNS | _WITH_RULES
+    open_on_click(table, columns, key=f"{key} rows from {page.start}", row_height=76)
