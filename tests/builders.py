@@ -34,3 +34,11 @@ def traces_of(log):
         case_id: [log.activities[code] for code in log.activity[log.case_events(index)]]
         for index, case_id in enumerate(log.case_ids)
     }
+
+
+def payments(amounts, **columns):
+    """One step a case, with ids 1, 2, ... and one value of each column."""
+    rows = {"case": [str(n + 1) for n in range(len(amounts))], "activity": "Pay"}
+    rows["amount"] = pl.Series(list(amounts), dtype=pl.Float64)
+    rows |= {name: list(values) for name, values in columns.items()}
+    return log_from(rows, currency="currency" if "currency" in columns else None)

@@ -18,6 +18,7 @@ from ..conditions.vocabulary import load_filters
 from ..log import EventLog
 from ..progress import Progress
 from ..reading.guess import MissingRoleError
+from ..reading.headings import words
 from ..reading.importer import import_log
 from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
@@ -25,7 +26,7 @@ from ..settings_files import read_settings_file
 from . import output
 from .labels import NO_LABEL_OPTIONS, LabelOptions
 
-_CASE_ID = re.compile(r"^(case|trace)[ _:]?(id|key|no|number|concept:name)?$", re.IGNORECASE)
+_CASE_ID = re.compile(r"(case|trace) ?(id|key|no|number|concept name)?")
 _ONE, _MANY = str | None, list[str] | None
 # A field of ReadSettings -> its option, its type, what to call its value, and its help.
 _SETTINGS: dict[str, tuple[str, Any, str, str]] = {
@@ -102,7 +103,8 @@ def reads_log(command: Callable[..., None], *, or_table: bool = False) -> Callab
             output.notice("No steps were found, so each row is read as a case (--rows-are-cases).")
             request = replace(request, settings=replace(request.settings, rows_are_cases=True))
             whole, log, report = _read(request)
-            if not log.roles.case and any(_CASE_ID.search(name) for name in log.attributes.columns):
+            names = map(words, log.attributes.columns)
+            if not log.roles.case and any(map(_CASE_ID.fullmatch, names)):
                 raise  # its case ids repeat, so each amount would count several times
         available = {"report": report, "request": request, "whole": whole}
         command(log, *(available[name] for name in extras), **own)

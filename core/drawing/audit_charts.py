@@ -7,7 +7,7 @@ from ..audit.analytics.benford import Benford
 from ..audit.sampling.evaluation import Evaluation
 from .style import BLUE, GREY, ORANGE, VERMILION, chart_text, styled
 
-_AS_IT_IS = {"unselected": {"marker": {"opacity": 0.45}}}
+_DIM_THE_OTHERS = {"unselected": {"marker": {"opacity": 0.45}}}
 
 
 def benford_chart(result: Benford) -> go.Figure:
@@ -22,7 +22,7 @@ def benford_chart(result: Benford) -> go.Figure:
             customdata=table.select("cases", "expected_cases").rows(),
             hovertemplate="%{x}: %{customdata[0]:,} cases, where the law expects "
             "%{customdata[1]:,.0f}<extra></extra>",
-            **_AS_IT_IS,
+            **_DIM_THE_OTHERS,
         )
     )
     expected = table["expected_share"].to_list()
@@ -44,12 +44,13 @@ def strata_chart(rows: pl.DataFrame) -> go.Figure:
     figure = go.Figure(
         [
             go.Bar(
-                x=bands["band"].to_list(),
+                x=list(range(bands.height)),
+                customdata=bands["band"].to_list(),
                 y=bands[column].to_list(),
                 name=name,
                 marker_color=colour,
-                hovertemplate="%{x}: %{y:.1%}<extra></extra>",
-                **_AS_IT_IS,
+                hovertemplate="%{customdata}: %{y:.1%}<extra></extra>",
+                **_DIM_THE_OTHERS,
             )
             for column, name, colour in (
                 ("share_of_cases", "Share of cases", BLUE),
@@ -57,14 +58,18 @@ def strata_chart(rows: pl.DataFrame) -> go.Figure:
             )
         ]
     )
-    styled(figure, height=280).update_layout(bargap=0.25).update_xaxes(type="category")
+    starts = [
+        "0" if band.startswith(("Under", "Above")) else band.split()[0] for band in bands["band"]
+    ]
+    styled(figure, height=280, x="Amounts from").update_layout(bargap=0.25)
+    figure.update_xaxes(tickvals=list(range(bands.height)), ticktext=starts)
     return figure.update_yaxes(tickformat=".0%")
 
 
 def bound_chart(evaluation: Evaluation) -> go.Figure:
     """What the upper bound is made of, against the tolerable error."""
     parts = (
-        ("Known", evaluation.known_error, VERMILION),
+        ("Known, from cases examined in full", evaluation.known_error, VERMILION),
         ("Projected from the sample", evaluation.projected_error - evaluation.known_error, ORANGE),
         ("Allowance for sampling risk", evaluation.upper_bound - evaluation.projected_error, GREY),
     )
@@ -84,7 +89,8 @@ def bound_chart(evaluation: Evaluation) -> go.Figure:
     figure.add_vline(
         evaluation.tolerable_error,
         line={"color": BLUE, "dash": "dash"},
-        annotation_text="Tolerable",
+        name="Tolerable",
+        showlegend=True,
     )
     styled(figure, height=120).update_layout(barmode="stack", legend_traceorder="normal")
     widest = max(evaluation.upper_bound, evaluation.tolerable_error)

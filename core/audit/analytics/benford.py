@@ -129,9 +129,10 @@ def leading_digits(amounts: Floats, digits: int) -> Ints:
     """
     shift = _SIGNIFICANT - 1 - np.floor(np.log10(amounts))
     half = shift // 2  # in two steps, since one power of ten could overflow
-    whole = np.rint(amounts * 10.0**half * 10.0 ** (shift - half)).astype(np.int64)
+    scaled = amounts * 10.0**half * 10.0 ** (shift - half)
+    scaled[scaled < 10 ** (_SIGNIFICANT - 1)] *= 10  # the logarithm was rounded up
+    whole = np.rint(scaled).astype(np.int64)
     whole[whole >= 10**_SIGNIFICANT] //= 10
-    whole[whole < 10 ** (_SIGNIFICANT - 1)] *= 10
     return np.asarray(whole // 10 ** (_SIGNIFICANT - digits))
 
 

@@ -46,7 +46,7 @@ def sequence_gaps(
     repeated = int((used["members"].list.len() > 1).sum())
     series = used.select(_SERIES).n_unique()
     summary = (
-        f"{counted(rows.height, 'gap')} with {counted(missing, 'missing number')}, among "
+        f"{counted(rows.height, 'gap')} with {missing:,} missing, among "
         f"{counted(used.height, 'number')} in {counted(series, 'series', 'series')}."
     )
     if repeated:
@@ -56,8 +56,8 @@ def sequence_gaps(
     cautions = []
     if missing > used.height and rows.height > used.height / 10:
         cautions.append(
-            f"Only {percent(used.height / (used.height + missing))} of the numbers in the range "
-            "are used. They may be shared with other records, or not be a sequence at all."
+            f"Of the numbers in the range, {percent(used.height / (used.height + missing))} are "
+            "used. They may be shared with other records, or not be a sequence at all."
         )
     if series > used.height / 2:
         cautions.append("Most values are alone in their series, so they form no sequence.")

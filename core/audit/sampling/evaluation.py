@@ -36,7 +36,9 @@ class Evaluation:
 
     @property
     def conclusion(self) -> str:
-        subject = "the overstatement is" if self.plan.method == "monetary" else "deviations are in"
+        subject = (
+            "the overstatement is" if self.plan.method == "monetary" else "the control fails in"
+        )
         side = "within" if self.within_tolerable else "above"
         bound = (
             f"{(1 - self.plan.risk) * 100:g}% confidence, {subject} at most "
@@ -45,7 +47,7 @@ class Evaluation:
         )
         if self.pending:
             waiting = counted(self.pending, "case has", "cases have")
-            return f"No conclusion yet: {waiting} no result. If no more is found, then with {bound}"
+            return f"No conclusion yet: {waiting} no result. If nothing more is found, then with {bound}"
         advice = " The sample does not support accepting the population."
         return f"With {bound}{'' if self.within_tolerable else advice}"
 

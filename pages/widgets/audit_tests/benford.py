@@ -1,9 +1,11 @@
 """Benford's test."""
 
+import numpy as np
 import polars as pl
 import streamlit as st
 from streamlit.column_config import NumberColumn
 
+from core.amounts import case_amounts
 from core.audit.analytics.benford import BANDS, Benford, benford_test
 from core.drawing.audit_charts import benford_chart
 from core.formatting import counted, listed
@@ -51,9 +53,9 @@ def show_benford(opened: Opened) -> None:
     key = f"benford {opened.key} {test} {smallest} {currency!r}"
     show_cautions(result.cautions)
     _figures(result)
-    pick_by_bar(benford_chart(result), key=key)
-    left, right = st.columns([2, 3])
+    left, right = st.columns([3, 2])
     with left:
+        pick_by_bar(benford_chart(result), key=key)
         st.markdown("**Furthest above the law**")
         table = result.table.with_row_index("row").sort("z", descending=True).head(10)
         pick_by_row(table.with_columns(pl.col("expected_cases").round()), _COLUMNS, key=key)
@@ -63,9 +65,10 @@ def show_benford(opened: Opened) -> None:
             st.caption("Click a bar or a row to see its cases.")
             return
         cases = result.cases_with(lead := result.table["digits"][row])
-        st.markdown(f"**{counted(len(cases), 'case')} whose amount starts with {lead}**")
+        st.markdown(f"**Starting with {lead}: {counted(len(cases), 'case')}, the largest first**")
         if len(cases):
-            show_cases(log, cases, key=f"{key} {row}")
+            largest_first = cases[np.argsort(-case_amounts(log)[cases], kind="stable")]
+            show_cases(log, largest_first, key=f"{key} {row}")
 
 
 def _figures(result: Benford) -> None:

@@ -114,10 +114,10 @@ def show_groups(
     st.markdown(plain(groups.summary))
     if groups.rows.is_empty():
         return
-    if figure:
-        pick_by_bar(figure, key=key)
     left, right = st.columns([3, 2])
     with left:
+        if figure:
+            pick_by_bar(figure, key=key)
         table_place = st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
             page = page_of(groups.rows.height, 15 if figure else 10, noun="row", key=f"page {key}")
