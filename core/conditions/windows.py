@@ -46,7 +46,9 @@ class SplitOrders(OnLimit):
         units = np.round(found[log.case[events]] * _UNITS_PER_AMOUNT).astype(np.int64)
         sums = np.append(0, np.cumsum(units))
         totals = sums[ends] - sums[:-1]
-        facts = _members(log, events, ends, totals >= round(self.limit * _UNITS_PER_AMOUNT))
+        is_several = ends - np.arange(len(ends)) > 1
+        reaches = totals >= round(self.limit * _UNITS_PER_AMOUNT)
+        facts = _members(log, events, ends, is_several & reaches)
         return facts | {"total": totals[facts["window"]]}
 
     def sentences(self, log: EventLog, facts: Facts) -> pl.Series:

@@ -46,10 +46,8 @@ def choose_rule(opened: Opened, hits: Hits) -> int:
             else MISSING
             for _, _, judged, found, share, low, high in precision_table(hits, labels).rows()
         ]
-        judged = counted(int((~np.isnan(labels)).sum()), "judged case")
-        line += (
-            f" To compare precision with: {percent(np.nanmean(labels))} of {judged} are findings."
-        )
+        known = labels[~np.isnan(labels)]
+        line += f" For comparison, {percent(float(known.mean()))} of all judged cases are findings."
     else:
         line += " Each rule's precision shows here once cases have verdicts or labels."
     table["about"] = [str(rule.condition) for rule in hits.rules]

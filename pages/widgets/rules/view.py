@@ -58,7 +58,8 @@ def _show_hits(opened: Opened, hits: Hits, place: int) -> None:
     rule, marks = hits.rules[place], hits.marks[place]
     cases, key = np.flatnonzero(marks & opened.selection.in_view), f"hits {opened.key} {hash(rule)}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(rule.name)}**", width="stretch")
+        about = plain(str(rule.condition))
+        st.markdown(f"**{plain(rule.name)}**  \n:gray[{about}]", width="stretch")
         if st.button("Edit", icon=":material/edit:"):
             open_editor(opened, rule)
         st.button("Remove", icon=":material/delete:", on_click=_remove, args=(opened, rule))

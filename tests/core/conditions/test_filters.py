@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import (
+    AmountOver,
+    And,
     AttributeRange,
     AttributeValue,
     Duration,
@@ -16,12 +18,27 @@ from core import (
     Incomplete,
     InputError,
     InSegment,
+    JustUnder,
     KeepActivities,
     LacksActivity,
+    MissingStep,
+    Not,
+    OnHoliday,
+    Or,
+    OutsideHours,
     Period,
     Rework,
+    Rule,
+    SamePerson,
+    SplitOrders,
     StartsWith,
+    TooFast,
+    TooMany,
+    TooSlow,
     VariantFrequency,
+    WatchList,
+    WrongOrder,
+    check_rules,
     import_log,
     load_filters,
     save_filters,
@@ -71,14 +88,34 @@ EXAMPLES = [
     (Incomplete("Pay"), "3"),
     (Incomplete(), "3"),
     (InSegment("2", 24, "eJy7tab02dxoBjgAADUdA9o="), "13"),
+    (SamePerson("Approve", "Order"), "1"),
+    (MissingStep("Pay", "Approve"), "2"),
+    (WrongOrder("Pay", "Approve"), "1"),
+    (TooFast("Order", "Pay", "11 minutes"), "2"),
+    (TooSlow("Order", "Pay", "2 days"), "1"),
+    (OutsideHours("Pay"), "2"),
+    (OnHoliday(dates=[date(2024, 1, 31)]), "1"),
+    (AmountOver(100), "3"),
+    (JustUnder(105), "1"),
+    (SplitOrders(150, by="user"), "12"),
+    (TooMany(2, "10 minutes", by="user", activities="Pay"), "2"),
+    (WatchList("region", ["u s", "Mars"]), "2"),
+    (And([HasActivity("Pay"), Or([AmountOver(60), Rework("Order")])]), "1"),
+    (Or([AmountOver(100), Rework()]), "23"),
+    (Not([AmountOver(100), Rework()]), "1"),
 ]
 
 
 @pytest.mark.parametrize(("condition", "kept"), EXAMPLES, ids=str)
-def test_a_filter_keeps_the_cases_worked_out_by_hand(file, condition, kept):
+def test_a_filter_keeps_and_a_rule_hits_the_cases_worked_out_by_hand(file, condition, kept):
     log, _ = import_log(file(LOG))
     condition.check(log)
     assert "".join(apply_filters(log, (condition,)).log.case_ids) == kept
+    both = [Rule("is", condition), Rule("is not", Not(condition))]
+    hits = check_rules(log, both)
+    assert "".join(hits[hits.rule == "is"].case_id) == kept
+    assert sorted(hits.case_id) == ["1", "2", "3"]
+    assert hits.evidence.str.fullmatch(r"\S.+\.").all()
 
 
 def test_every_kind_has_an_example_and_survives_toml(tmp_path):
