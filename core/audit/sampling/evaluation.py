@@ -47,7 +47,8 @@ class Evaluation:
         )
         if self.pending:
             waiting = counted(self.pending, "case has", "cases have")
-            return f"No conclusion yet: {waiting} no result. If nothing more is found, then with {bound}"
+            proviso = "If nothing more is found, then with"
+            return f"No conclusion yet: {waiting} no result. {proviso} {bound}"
         advice = " The sample does not support accepting the population."
         return f"With {bound}{'' if self.within_tolerable else advice}"
 
