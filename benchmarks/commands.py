@@ -17,6 +17,7 @@ COMMANDS = {
     "map --kind dfg": "map.svg",
     "map --kind heuristic": "map.svg",
     "score --method isolation-forest": "scores.csv",
+    "score": "scores.csv",
 }
 
 
