@@ -10,6 +10,7 @@ from ..arrays import Ints, Mask, run_starts
 from ..errors import InputError
 from ..formatting import listed, quoted
 from ..log import EventLog
+from ..memo import per_log
 from .condition import Condition
 from .values import Names
 
@@ -27,13 +28,20 @@ class Proven(Condition):
         """One for each row."""
 
     def matches(self, log: EventLog) -> Mask:
-        return np.asarray(np.bincount(self.facts(log)["case"], minlength=log.n_cases) > 0)
+        return np.asarray(np.bincount(_first_facts(log, self)["case"], minlength=log.n_cases) > 0)
 
     def evidence(self, log: EventLog, cases: Ints) -> pl.Series:
         """The first instance in each of `cases`, which must all match."""
-        facts = self.facts(log)
+        facts = _first_facts(log, self)
         rows = np.searchsorted(facts["case"], cases)
         return self.sentences(log, {name: values[rows] for name, values in facts.items()})
+
+
+@per_log
+def _first_facts(log: EventLog, condition: Proven) -> Facts:
+    facts = condition.facts(log)
+    is_first = run_starts(facts["case"])
+    return {name: values[is_first] for name, values in facts.items()}
 
 
 def first_in_each_case(log: EventLog, events: Mask) -> Ints:

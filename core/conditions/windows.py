@@ -109,7 +109,11 @@ def _check_groups(log: EventLog, by: Names) -> None:
 
 
 def _same(by: Names) -> str:
-    return f" with the same {listed(map(quoted, by))}" if by else ""
+    return f" with the same {listed(map(_column_in_words, by))}" if by else ""
+
+
+def _column_in_words(column: str) -> str:
+    return "performer" if column == "resource" else column
 
 
 def _openings(log: EventLog) -> Ints:
@@ -173,7 +177,12 @@ def _group_in_words(log: EventLog, facts: Facts, by: Names, noun: str, times: Fl
     first = facts["member 0"]
     shared: list[str | pl.Series] = []
     for column, key in zip(by, _keys(log, by, first), strict=True):
-        shared += [" and " if shared else " with ", f"{column} “", key.cast(pl.String), "”"]
+        shared += [
+            " and " if shared else " with ",
+            f"{_column_in_words(column)} “",
+            key.cast(pl.String),
+            "”",
+        ]
     cases = [log.case[facts[f"member {n}"]] for n in range(_NAMED_CASES)]
     ids: list[str | pl.Series] = [log.case_ids.gather(cases[0])]
     for n in range(1, _NAMED_CASES):

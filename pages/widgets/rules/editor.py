@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.formatting import counted, percent, shortened
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.inputs import condition_inputs
-from pages.widgets.rules.state import current_rules, hits_of, set_rules
+from pages.widgets.rules.state import current_rules, hits_of, selection_key, set_rules
 from pages.widgets.text import plain
 
 _PREVIEWED = 3
@@ -43,6 +43,7 @@ def _edit(opened: Opened, saved: Rule | None, key: str) -> None:
                 rules = current_rules(opened)
                 replaced = tuple(rule if one == saved else one for one in rules)
                 set_rules(opened, replaced if saved in rules else (*rules, rule))
+                st.session_state[selection_key(opened)] = rule.name
                 st.rerun()
         except InputError as error:
             st.error(plain(str(error)))

@@ -16,7 +16,7 @@ from pages.widgets.rules.wording import HELP, KIND_TITLES, label_of
 from pages.widgets.text import plain
 
 _STEPS = ("activity", "activities", "needs", "first", "second", "ends")
-_PER_ROW = 3
+_PER_ROW = 2
 
 
 def condition_inputs(log: EventLog, saved: Condition | None, *, key: str) -> Condition | None:
@@ -79,7 +79,7 @@ def _input(
         if Names in types:
             is_open = name == "values"
             return st.multiselect(
-                options=choices, default=chosen, accept_new_options=is_open, **look
+                options=choices, default=chosen, accept_new_options=is_open, wrap=True, **look
             )
         return st.selectbox(options=choices, index=choices.index(value) if chosen else None, **look)
     if Seconds in types:

@@ -51,9 +51,12 @@ def open_templates(opened: Opened) -> None:
         lines += [f"- :gray[{plain(f'{rule}. {why}')}]" for rule, why in fitted.left_out.items()]
         st.markdown("\n".join(lines))
         st.caption("Limits and hours are examples. Edit each rule to set your own.")
-        adding = f"Add {counted(len(fitted.rules), 'rule')}"
-        if st.button(adding, type="primary", disabled=not fitted.rules):
-            add_rules(opened, fitted.rules)
+        taken = {rule.name for rule in current_rules(opened)}
+        new = [rule for rule in fitted.rules if rule.name not in taken]
+        if len(new) < len(fitted.rules):
+            st.caption("Rules that you already have under these names stay as they are.")
+        if st.button(f"Add {counted(len(new), 'rule')}", type="primary", disabled=not new):
+            add_rules(opened, new)
             st.rerun()
 
 

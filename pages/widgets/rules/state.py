@@ -28,6 +28,11 @@ def add_rules(opened: Opened, rules: Iterable[Rule]) -> None:
     set_rules(opened, (*saved, *(rule for rule in rules if rule.name not in taken)))
 
 
+def selection_key(opened: Opened) -> str:
+    """Where the session keeps the name of the rule whose hits are listed."""
+    return f"chosen rule {opened.stored.id}"
+
+
 def hits_of(opened: Opened, rules: Rules) -> Hits:
     return find_hits(opened.selection.whole, rules, opened.selection.scope_filters)
 

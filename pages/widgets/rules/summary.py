@@ -14,6 +14,7 @@ from core.workspace.store import Workspace
 from core.workspace.verdict_labels import label_by_verdicts
 from core.workspace.verdicts import Verdicts
 from pages.widgets.filters.state import Opened
+from pages.widgets.rules.state import selection_key
 from pages.widgets.text import plain
 
 _COLUMNS = {
@@ -47,13 +48,13 @@ def choose_rule(opened: Opened, hits: Hits) -> int:
             for _, _, judged, found, share, low, high in precision_table(hits, labels).rows()
         ]
         known = labels[~np.isnan(labels)]
-        line += f" For comparison, {percent(float(known.mean()))} of all judged cases are findings."
+        line += f" Of all judged cases, hit or not, {percent(float(known.mean()))} are findings."
     else:
         line += " Each rule's precision shows here once cases have verdicts or labels."
     table["about"] = [str(rule.condition) for rule in hits.rules]
     st.markdown(line)
     # Coming back from a case, people expect the rule that they left.
-    memory = f"chosen rule {opened.stored.id}"
+    memory = selection_key(opened)
     names = list(hits.counts())
     last = st.session_state.get(memory)
     chosen = st.dataframe(

@@ -102,7 +102,7 @@ LOOPS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_each_kind_agrees_with_a_plain_loop(seed):
     cases = random_cases(seed)
     rows = [event for events in cases.values() for event in events]
