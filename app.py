@@ -8,6 +8,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from core.server.headers import SecurityHeaders
+from core.server.housekeeping import collect_when_quiet
 from pages.widgets.navigation import run_current_page
 
 
@@ -16,7 +17,10 @@ def main() -> None:
     icon = Path(__file__).parent / "assets" / "icon.svg"
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
     st.html("<style>.stMainBlockContainer { padding: 4rem 2.5rem 3rem }</style>")
-    run_current_page()
+    try:
+        run_current_page()
+    finally:
+        collect_when_quiet()
 
 
 def _explain(error: Exception) -> bool:

@@ -28,7 +28,8 @@ ADDRESS = f"http://127.0.0.1:{PORT}"
 REPEATS = 5
 # From the key or button going down to the first frame after the script has finished.
 _STOPWATCH = """() => {
-    window.drawn = new Promise(resolve => {
+    window.drawn = new Promise((resolve, reject) => {
+        setTimeout(() => reject("nothing was redrawn"), 30000);
         const app = document.querySelector("[data-testid=stApp]");
         let began, ran = false;
         for (const kind of ["pointerdown", "keydown"])
@@ -98,9 +99,9 @@ def measure(page: Page, workspace: Workspace, stored: StoredLog) -> None:
         view = store_filters(workspace, stored.id, stack := (*stack[1:], stack[0])[::-1])
     slider = page.get_by_role("slider", name="Paths")
     report("Move the Paths slider", [timed(page, lambda: slider.press("ArrowLeft")) for _ in stack])
-    boxes = page.locator(".canvas .node")
     button("Fit").click()
-    report("Click an activity", [timed(page, boxes.nth(n + 1).click) for n in range(REPEATS)])
+    boxes = [page.locator(".canvas .node").nth(n) for n in range(2, 2 + REPEATS)]
+    report("Click an activity", [timed(page, box.click) for box in boxes])
     page.goto(f"{ADDRESS}/case?log={stored.id}&case={stored.log.case_ids[0]}")
     button("Previous").wait_for()
     report("Go to the next case", [timed(page, button("Previous").click) for _ in stack])

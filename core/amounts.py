@@ -105,7 +105,7 @@ def varying_amount_notice(log: EventLog) -> str | None:
     if log.roles.case_amount or not (varying := cases_with_varying_amount(log)):
         return None
     return (
-        f"The amount varies within {counted(varying, 'case')}, so each case's last value was used. "
+        f"The amount varies within {counted(varying, 'case')}, so each case's last value counts. "
         "--case-amount chooses first, last, max or sum."
     )
 

@@ -192,7 +192,7 @@ class EventLog:
 
     def keep_cases(self, keep: Mask) -> "EventLog":
         """The log with only the marked cases."""
-        return self.keep_events(np.repeat(keep, self.case_lengths))
+        return self if keep.all() else self.keep_events(np.repeat(keep, self.case_lengths))
 
     def keep_events(self, keep: Mask) -> "EventLog":
         """The log with only the marked events. Codes are renumbered: match logs by name."""
@@ -221,7 +221,11 @@ class EventLog:
 def _renumbered(codes: Ints, size: int) -> tuple[pl.Series, Ints]:
     """Codes without gaps, and the old code of each new one. NOBODY stays as it is."""
     used = np.zeros(size + 1, dtype=bool)
-    used[codes] = True
+    used[codes[:10_000]] = True
+    if not used[:size].all():
+        used[codes] = True
+    if used[:size].all():
+        return pl.Series(codes, dtype=pl.Int32), np.arange(size)
     new = np.cumsum(used, dtype=np.int32) - 1
     new[NOBODY] = NOBODY
     return pl.Series(new[codes], dtype=pl.Int32), np.flatnonzero(used[:size])

@@ -13,6 +13,7 @@ from pages.widgets.review.learning import show_learning
 from pages.widgets.review.pad import badge, saving, show_problem, undo_button, verdict_pad
 from pages.widgets.review.reviewer import ask_name
 from pages.widgets.review.sitting import SECOND_OPINIONS, Sitting
+from pages.widgets.rules.case_hits import show_case_hits
 from pages.widgets.text import plain
 
 _MORE_CASES = 20
@@ -55,6 +56,7 @@ def show_queue(sitting: Sitting) -> None:
     pad, header = st.container(gap=None), st.container()
     with header:  # first, so that the buttons never arrive before the case
         show_header(ranking.log, case, ranking)
+        show_case_hits(sitting.opened, ranking.log.case_ids[case])
     with pad:
         verdict_pad(stored, ranking.log.case_ids[case], sitting.reviewer, shortcuts=True)
     with st.container():
