@@ -5,6 +5,7 @@ python -m benchmarks.dashboard [--events N] [--shape NAME] [--log FILE]
 
 import argparse
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -100,7 +101,8 @@ def measure(page: Page, workspace: Workspace, stored: StoredLog) -> None:
     slider = page.get_by_role("slider", name="Paths")
     report("Move the Paths slider", [timed(page, lambda: slider.press("ArrowLeft")) for _ in stack])
     button("Fit").click()
-    boxes = [page.locator(".canvas .node").nth(n) for n in range(2, 2 + REPEATS)]
+    activities = page.locator(".canvas .node", has_text=re.compile("[0-9]"))  # not Start or End
+    boxes = [activities.nth(n) for n in range(REPEATS)]
     report("Click an activity", [timed(page, box.click) for box in boxes])
     page.goto(f"{ADDRESS}/case?log={stored.id}&case={stored.log.case_ids[0]}")
     button("Previous").wait_for()
