@@ -27,7 +27,7 @@ _SECTIONS = {
         "segments": ("Segments", "bubble_chart"),
     },
     "Review": {"review": ("Review", "fact_check"), "case": ("Case", "search")},
-    "Report": {"audit": ("Audit", "rule")},
+    "Report": {"audit": ("Audit", "rule"), "report": ("Report", "description")},
 }
 PAGES = {name: entry for section in _SECTIONS.values() for name, entry in section.items()}
 _KEPT_IN_ADDRESS = ("log", "scope", "view", "method", "fit")

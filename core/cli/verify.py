@@ -1,0 +1,37 @@
+"""`casetrail verify`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ..reading.sources import Source
+from ..report.verifying import verify_workpaper
+from .options import terminal_progress
+from .output import notice, say, say_json
+
+
+def command(
+    pack: Annotated[Path, Argument(metavar="PACK.zip", help="The workpaper.")],
+    log: Annotated[list[Path], Argument(metavar="LOG", help="The files that it was made from.")],
+    cases: Annotated[
+        Path | None, Option(metavar="FILE", help="The case table, if one was joined.")
+    ] = None,
+    model: Annotated[
+        Path | None, Option(metavar="FILE", help="The saved model, if one scored the cases.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Write JSON.")] = False,
+) -> None:
+    """Recompute a workpaper from its source. Exits with 1, naming it, if anything differs."""
+    with terminal_progress() as progress:
+        result = verify_workpaper(pack, log, cases=cases, model=model, progress=progress)
+    digest = Source.of(pack).sha256()
+    if as_json:
+        found = {"verified": bool(result), "differences": list(map(vars, result.differences))}
+        say_json(found | {"figures": result.figures, "notes": result.notes, "sha256": digest})
+    else:
+        for text in (*map(str, result.differences), *result.notes, result.conclusion):
+            say(text)
+        notice(f"SHA-256 of the zip: {digest}")
+    if not result:
+        raise Exit(1)

@@ -1,0 +1,1 @@
+"""The workpaper and its re-performance."""

@@ -1,0 +1,174 @@
+"""Gathering what a workpaper needs, from files and from the workspace."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from os import PathLike
+
+from ..audit.rules.rule import Rule, rules_as_toml
+from ..conditions.condition import Condition
+from ..conditions.vocabulary import filters_as_toml
+from ..formatting import counted, listed, quoted, shortened
+from ..progress import Progress, unwatched
+from ..reading.importer import File, import_log
+from ..reading.settings import ReadSettings
+from ..reading.sources import Source, check_file
+from ..scoring.methods import DEFAULT_METHOD
+from ..scoring.ranking import DEFAULT_SEED
+from ..scoring.saving.model_file import load_model
+from ..workspace.history import Entry
+from ..workspace.rules import stored_rules
+from ..workspace.samples import Samples
+from ..workspace.store import LogEntry, StoredFile, StoredLog, Workspace
+from ..workspace.verdicts import Verdicts
+from .recipe import Labelling, Recipe, RecordedSample
+from .work import carry_out
+from .workpaper import Workpaper, installed_versions
+
+DEFAULT_TOP = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Found:
+    """A log with what the workspace holds on it."""
+
+    stored: StoredLog  # its id is empty if the workspace has not stored this reading
+    history: tuple[Entry, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+def make_workpaper(
+    source: StoredLog | File | Sequence[File],
+    mapping: ReadSettings | None = None,
+    *,
+    cases: File | None = None,
+    filters: Iterable[Condition] = (),
+    rules: Iterable[Rule] | None = None,
+    method: str = DEFAULT_METHOD,
+    seed: int = DEFAULT_SEED,
+    fit_on: Iterable[Condition] = (),
+    model: File | None = None,
+    label_file: File | None = None,
+    labelling: Labelling | None = None,
+    case: str | None = None,
+    top: int = DEFAULT_TOP,
+    title: str = "",
+    prepared_by: str = "",
+    workspace: Workspace | None = None,
+    progress: Progress = unwatched,
+) -> Workpaper:
+    """The workpaper on a log, with the verdicts, rules and samples that the workspace has on it.
+
+    `rules` take the place of the stored ones. With `case`, it is about that case alone.
+    """
+    workspace, labelling = workspace or Workspace.default(), labelling or Labelling()
+    if isinstance(source, StoredLog):
+        found = _Found(stored=source, history=Verdicts(workspace, source).history())
+    else:
+        found = _read(sources_of(source), mapping or ReadSettings(), cases, workspace, progress)
+    stored, history, notices = found.stored, found.history, list(found.notices)
+    if rules is None:
+        rules = stored_rules(workspace, stored.id) if stored.id else ()
+    if case is not None and not labelling.by_verdicts:
+        history = tuple(entry for entry in history if entry.case_id == case)
+    if case is not None and (label_file or labelling.by_verdicts):
+        notices.append("The pack holds the labels of other cases too, since the score needs them.")
+    saved = load_model(Source.of(model).path) if model else None
+    subject = stored.name if case is None else f"case {case}"
+    recipe = Recipe(
+        title=title.strip() or f"Workpaper: {shortened(subject, 150)}",
+        prepared_by=prepared_by.strip(),
+        prepared_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        files=stored.files,
+        case_table=stored.case_file,
+        settings=stored.report.asked,
+        labelling=replace(labelling, file=described(label_file) if label_file else None),
+        filters=filters_as_toml(filters),
+        method=saved.card.method if saved else method,
+        seed=saved.card.seed if saved else seed,
+        fit_on=filters_as_toml(fit_on),
+        model=described(model) if model else None,
+        top=top,
+        case=case,
+        rules=rules_as_toml(rules),
+        samples=recorded_samples(workspace, stored) if stored.id and case is None else (),
+        history=history,
+    )
+    labels = Source.of(label_file) if label_file else None
+    work = carry_out(
+        recipe, stored.log, stored.report, label_file=labels, model=saved, progress=progress
+    )
+    content = labels.path.read_bytes() if labels else None
+    return Workpaper(work, installed_versions(), content, tuple(notices))
+
+
+def recorded_samples(workspace: Workspace, stored: StoredLog) -> tuple[RecordedSample, ...]:
+    """All that were ever drawn, oldest first, so that none can be dropped for its result."""
+    samples = Samples(workspace, stored)
+    return tuple(
+        RecordedSample(entry=one, errors=samples.errors(one), results=tuple(samples.history(one)))
+        for one in reversed(samples.entries())
+    )
+
+
+def sources_of(files: File | Sequence[File]) -> list[Source]:
+    several = [files] if isinstance(files, str | PathLike | Source) else files
+    return [Source.of(file) for file in several]
+
+
+def described(file: File) -> StoredFile:
+    source = Source.of(file)
+    check_file(source)
+    return StoredFile(source.name, source.sha256(), source.path.stat().st_size)
+
+
+def _read(
+    sources: list[Source],
+    settings: ReadSettings,
+    cases: File | None,
+    workspace: Workspace,
+    progress: Progress,
+) -> _Found:
+    files, case_file = tuple(map(described, sources)), described(cases) if cases else None
+    hashes = sorted(file.sha256 for file in files)
+    known = [e for e in workspace.entries() if sorted(f.sha256 for f in e.files) == hashes]
+    if known and settings == ReadSettings() and not cases:
+        stored = workspace.open(known[0].id)
+        notices = ["Used the log as it was last read in the workspace."]
+    else:
+        log, report = import_log(sources, settings, cases=cases, progress=progress)
+        stored = StoredLog(
+            id="",
+            name=listed((file.name for file in files), most=2),
+            files=files,
+            case_file=case_file,
+            stored_at="",
+            n_cases=log.n_cases,
+            n_events=log.n_events,
+            lifecycle=settings.lifecycle,
+            log=log,
+            report=report,
+        )
+        alike = (entry.id for entry in known if _is_same_reading(workspace, entry, stored))
+        stored, notices = replace(stored, id=next(alike, "")), []
+    if not known:
+        return _Found(stored=stored, notices=("The workspace has no verdicts on this log.",))
+    history = Verdicts(workspace, stored).history()
+    if not history:
+        column = listed(map(quoted, stored.log.roles.case)) or "the row"
+        notices.append(f"The workspace has no verdicts on this log with {column} as the case id.")
+    others = (workspace.log_folder(entry.id) for entry in known if entry.id != stored.id)
+    if left_out := sum(len(list(folder.glob("samples/*"))) for folder in others):
+        notices.append(
+            f"Left out: {counted(left_out, 'sample')} drawn from this source as read with other "
+            "settings. For those, give the same settings, or use the Report page."
+        )
+    return _Found(stored=stored, history=history, notices=tuple(notices))
+
+
+def _is_same_reading(workspace: Workspace, entry: LogEntry, read: StoredLog) -> bool:
+    def outline(log: LogEntry) -> object:
+        files = [file and file.sha256 for file in (*log.files, log.case_file)]
+        return files, log.n_cases, log.n_events
+
+    return outline(entry) == outline(read) and workspace.open(entry.id).settings == read.settings

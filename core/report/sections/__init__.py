@@ -1,0 +1,1 @@
+"""What a workpaper says, one module a subject."""

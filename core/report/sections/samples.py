@@ -1,0 +1,87 @@
+"""Each sample, drawn again from its plan, with what was found in it."""
+
+from datetime import datetime
+
+import polars as pl
+
+from ...audit.sampling.evaluation import evaluate_sample
+from ...audit.sampling.plan import METHOD_NAMES
+from ...audit.sampling.sample import NEGATIVE, ZERO
+from ...audit.sampling.selection import draw_sample
+from ...formatting import day
+from ...log import EventLog
+from ...memo import per_log
+from ..contents import Look, Section, Table, by_currency, headed
+from ..recipe import RecordedSample
+
+_CASES = {
+    **{"case_id": "Case", "part": "Part", "cases": "Cases", "amount": "Amount"},
+    **{"currency": "Currency", "result": "Result", "error": "Error"},
+}
+_RESULTS = {"at": "Time", "reviewer": "Reviewer", "case_id": "Case", "error": "Error"}
+_PRINTED_CASES = 300
+_drawn = per_log(draw_sample)
+
+
+def sample_section(whole: EventLog, recorded: RecordedSample, title: str) -> Section:
+    entry, plan = recorded.entry, recorded.entry.plan
+    sample = _drawn(whole.where(*entry.filters), plan)
+    evaluation = evaluate_sample(sample, recorded.errors)
+    coverage = {"Coverage by count": sample.coverage_by_count}
+    coverage |= by_currency("Coverage by amount", sample.coverage_by_amount)
+    unit = (plan.currency or "amount") if plan.method == "monetary" else "cases"
+    design = {
+        "Method": METHOD_NAMES[plan.method],
+        "Drawn": day(datetime.fromisoformat(entry.drawn_at)),
+        "Drawn by": entry.drawn_by,
+        "Drawn from": "; ".join(map(str, entry.filters)) or "The whole log",
+        "Risk of a wrong acceptance": f"{plan.risk * 100:g}%",
+        "Tolerable error": f"{plan.tolerable * 100:g}%",
+        "Expected error": f"{plan.expected * 100:g}%",
+        "Seed": plan.seed,
+        "Planned size": sample.size,
+        "Interval": sample.interval,
+        "Cases in the population": sample.population.height,
+        **by_currency("Amount of the population", sample.book_amounts),
+        "Cases to examine": sample.selected.height,
+        **coverage,
+        "Fingerprint of the population": sample.fingerprint,
+    }
+    found = {
+        "Cases with no result yet": evaluation.pending,
+        "Cases with an error": evaluation.errors,
+        f"Error in cases examined in full ({unit})": evaluation.known_error,
+        f"Projected error ({unit})": evaluation.projected_error,
+        f"Upper bound ({unit})": evaluation.upper_bound,
+        f"Tolerable error ({unit})": evaluation.tolerable_error,
+        f"Understatement ({unit})": evaluation.understatement or None,
+    }
+    looks: dict[str, Look] = {**dict.fromkeys(coverage, "share"), "Seed": "digits"}
+    results = pl.DataFrame(map(vars, recorded.results), infer_schema_length=None)
+    return Section(
+        title,
+        (evaluation.conclusion, *evaluation.notes),
+        (
+            Table.of_facts(f"{title} plan", design, looks),
+            Table.of(f"{title} population", headed(sample.parts, _CASES)),
+            Table.of_facts(f"{title} evaluation", found),
+            Table.of(
+                f"{title} cases", _examined(sample.selected, recorded), printed=_PRINTED_CASES
+            ),
+            Table.of(
+                f"{title} zero and negative",
+                headed(sample.of_parts(ZERO, NEGATIVE), _CASES),
+                printed=20,
+            ),
+            Table.of(f"{title} entries", headed(results, _RESULTS), printed=0),
+        ),
+    )
+
+
+def _examined(selected: pl.DataFrame, recorded: RecordedSample) -> pl.DataFrame:
+    errors = [recorded.errors.get(case_id) for case_id in selected["case_id"]]
+    results = ["none yet" if e is None else "error" if e else "correct" for e in errors]
+    table = selected.with_columns(result=pl.Series(results))
+    if recorded.entry.plan.method == "monetary":
+        table = table.with_columns(error=pl.Series(errors, dtype=pl.Float64))
+    return headed(table, _CASES)
