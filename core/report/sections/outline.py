@@ -25,9 +25,12 @@ def sections_of(work: Work, versions: Mapping[str, str]) -> tuple[Section, ...]:
     closing = _re_performance(recipe, versions)
     if recipe.case is not None:
         return (case_section(work, recipe.case), *basis, ranking_section(work), closing)
-    samples = _samples(work)
+    samples = [
+        sample_section(work.whole, one, f"Sample {n}" if len(recipe.samples) > 1 else "Sample")
+        for n, one in enumerate(recipe.samples, start=1)
+    ]
     sections = [
-        summary_section(work),
+        _summary(work, samples),
         *basis,
         map_section(work.log),
         ranking_section(work),
@@ -47,15 +50,7 @@ def verify_command(recipe: Recipe) -> str:
     return f"casetrail verify WORKPAPER.zip {' '.join(names)}{needed}"
 
 
-def _samples(work: Work) -> list[Section]:
-    recorded = work.recipe.samples
-    return [
-        sample_section(work.whole, one, f"Sample {number}" if len(recorded) > 1 else "Sample")
-        for number, one in enumerate(recorded, start=1)
-    ]
-
-
-def summary_section(work: Work) -> Section:
+def _summary(work: Work, samples: list[Section]) -> Section:
     log, tally = work.log, work.review.tally
     facts: dict[str, object] = {"Cases in scope": log.n_cases}
     facts |= by_currency("Amount in scope", amount_totals(log))
@@ -71,7 +66,7 @@ def summary_section(work: Work) -> Section:
     if work.hits.rules:
         facts["Rules checked"] = len(work.hits.rules)
         facts["Cases hit by a rule"] = int(work.hits.marks.any(axis=0).sum())
-    facts |= {sample.title: sample.statements[0] for sample in _samples(work)}
+    facts |= {sample.title: sample.statements[0] for sample in samples}
     return Section("Summary", tables=(Table.of_facts("Summary", facts),))
 
 

@@ -10,7 +10,6 @@ from ...audit.sampling.sample import NEGATIVE, ZERO
 from ...audit.sampling.selection import draw_sample
 from ...formatting import day
 from ...log import EventLog
-from ...memo import per_log
 from ..contents import Look, Section, Table, by_currency, headed
 from ..recipe import RecordedSample
 
@@ -20,12 +19,11 @@ _CASES = {
 }
 _RESULTS = {"at": "Time", "reviewer": "Reviewer", "case_id": "Case", "error": "Error"}
 _PRINTED_CASES = 300
-_drawn = per_log(draw_sample)
 
 
 def sample_section(whole: EventLog, recorded: RecordedSample, title: str) -> Section:
     entry, plan = recorded.entry, recorded.entry.plan
-    sample = _drawn(whole.where(*entry.filters), plan)
+    sample = draw_sample(whole.where(*entry.filters), plan)
     evaluation = evaluate_sample(sample, recorded.errors)
     coverage = {"Coverage by count": sample.coverage_by_count}
     coverage |= by_currency("Coverage by amount", sample.coverage_by_amount)
