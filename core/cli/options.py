@@ -84,7 +84,7 @@ class Request:
 
 def takes_request(command: Callable[..., None]) -> Callable[..., None]:
     """Replace a command's first parameter, a `Request`, by LOG and the shared options."""
-    return _with_shared_options(command, skipped=1, call=command, log_is_needed=False)
+    return with_shared_options(command, skipped=1, call=command, log_is_needed=False)
 
 
 def reads_log(command: Callable[..., None], *, or_table: bool = False) -> Callable[..., None]:
@@ -109,7 +109,7 @@ def reads_log(command: Callable[..., None], *, or_table: bool = False) -> Callab
         available = {"report": report, "request": request, "whole": whole}
         command(log, *(available[name] for name in extras), **own)
 
-    return _with_shared_options(command, skipped=1 + len(extras), call=call, log_is_needed=True)
+    return with_shared_options(command, skipped=1 + len(extras), call=call, log_is_needed=True)
 
 
 def reads_log_or_table(command: Callable[..., None]) -> Callable[..., None]:
@@ -143,7 +143,7 @@ def _read(request: Request) -> tuple[EventLog, EventLog, ImportReport]:
     return log, scope.log, report
 
 
-def _with_shared_options(
+def with_shared_options(
     command: Callable[..., None], *, skipped: int, call: Callable[..., None], log_is_needed: bool
 ) -> Callable[..., None]:
     @wraps(command)

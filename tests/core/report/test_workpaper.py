@@ -1,0 +1,120 @@
+import json
+import re
+import zipfile
+from hashlib import sha256
+from io import BytesIO
+
+import fastexcel
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core import SamplePlan, Samples, Verdicts, draw_sample, make_workpaper, verify_workpaper
+
+LOG = "case,activity,timestamp,user,amount\n" + "".join(
+    f"{case},{step},2024-01-{n % 28 + 1:02}T1{hour}:00,{who},{100 + n}.50\n"
+    for n, case in enumerate(["=1+1", *range(1, 80)])
+    for hour, (step, who) in enumerate([("Order", "u1"), ("<script>", "u2" if n else "u1")])
+)
+RULES = (
+    '[[rule]]\nname = "One person"\nkind = "same_person"\nfirst = "Order"\nsecond = "<script>"\n'
+)
+TOTAL = 80 * 100.5 + sum(range(80))
+
+
+@pytest.fixture
+def source(workspace, file):
+    path = file(LOG)
+    stored = workspace.add(path)
+    verdicts = Verdicts(workspace, stored)
+    verdicts.record("=1+1", "key item", reviewer="Auditor 1", note="<b>Own order</b>")
+    verdicts.record_outcome("=1+1", "confirmed", reviewer="Auditor 1", error_amount=41.25)
+    samples = Samples(workspace, stored)
+    sample = draw_sample(stored.log, SamplePlan(tolerable=0.2, key_items=samples.key_items()))
+    samples.record(samples.add(sample), {"=1+1": 41.25})
+    return path
+
+
+@pytest.fixture
+def pack(run, file, source, tmp_path):
+    result = run("report", source, "--rules", file(RULES, "rules.toml"), "-o", tmp_path / "p.zip")
+    assert result.code == 0, result.err
+    return tmp_path / "p.zip"
+
+
+def members(archive):
+    with zipfile.ZipFile(archive) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
+
+
+def zipped(contents):
+    with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return file
+
+
+def test_a_workpaper_holds_the_work_as_text_and_verifies_anywhere(run, pack, source, monkeypatch):
+    held = members(pack)
+    report = held["report.html"].decode()
+    for text in (
+        sha256(LOG.encode()).hexdigest(),
+        f"{TOTAL:,.0f}",
+        "41.25",
+        "Auditor 1",
+        "One person",
+    ):
+        assert text in report
+    assert "&lt;b&gt;Own order" in report
+    assert not re.search(r"<script|(src|href)=\"https?:", report)
+    key_items = fastexcel.read_excel(held["workbook.xlsx"]).load_sheet("Key items").to_polars()
+    assert "=1+1" in key_items.row(0)
+    assert not any(b"<f>" in part for part in members(BytesIO(held["workbook.xlsx"])).values())
+
+    monkeypatch.setenv("CASETRAIL_WORKSPACE", str(pack.parent / "elsewhere"))
+    result = run("verify", pack, source)
+    assert (result.code, result.out[:9]) == (0, "Verified.")
+
+
+@pytest.mark.parametrize("part", ["report.html", "workbook.xlsx", "manifest.json"])
+def test_a_changed_figure_is_named_even_with_matching_hashes(pack, source, part):
+    held = members(pack)
+    if part == "workbook.xlsx":
+        sheets = members(BytesIO(held[part]))
+        changed = {name: xml.replace(b">11200<", b">11201<") for name, xml in sheets.items()}
+        assert changed != sheets
+        held[part] = zipped(changed).getvalue()
+    else:
+        held[part] = held[part].replace(b"11,200", b"11,201").replace(b"11200.0", b"11201.0")
+    manifest = json.loads(held.pop("manifest.json"))
+    manifest["hashes"] = {name: sha256(content).hexdigest() for name, content in held.items()}
+    result = verify_workpaper(zipped(held | {"manifest.json": json.dumps(manifest)}), source)
+    assert {difference.part for difference in result.differences} == {part}
+    assert re.search("11,?201", result.differences[0].text)
+
+
+def test_a_changed_source_row_and_a_bad_pack_are_told_apart(run, file, pack, source):
+    result = run("verify", pack, file(LOG.replace("u1,103.50", "u2,103.50"), "changed.csv"))
+    assert result.code == 1
+    assert re.search(r"[Rr]ow 8\b", result.out)
+    assert run("verify", source, source).code == 2
+    newer = file(zipped({"manifest.json": '{"format": 99}'}).getvalue(), "newer.zip")
+    assert "newer Casetrail" in run("verify", newer, source).err
+
+
+def test_one_case_alone_names_no_other_verdict(workspace, source):
+    make_workpaper(source, case="7").save(file := BytesIO())
+    assert b"Own order" not in b"".join(members(file).values())
+    assert verify_workpaper(file, source)
+
+
+def test_amounts_that_vary_must_be_settled_first(run, file, tmp_path):
+    result = run("report", file("case,activity,amount\n1,A,5\n1,B,7\n"), "-o", tmp_path / "p.zip")
+    assert (result.code, "--case-amount" in result.err) == (2, True)
+
+
+def test_the_page_prepares_a_workpaper_that_verifies(workspace, source):
+    page = AppTest.from_string("from pages.report import show; show()", default_timeout=60)
+    page.query_params["log"] = workspace.entries()[0].id
+    next(button for button in page.run().button if button.label == "Prepare").click().run()
+    assert "1 key item" in page.success[0].value
+    assert verify_workpaper(BytesIO(page.session_state["prepared"][2]), source)
