@@ -13,6 +13,7 @@ from ...arrays import Ints, Mask
 from ...conditions.activities import Rework
 from ...conditions.condition import Condition, cases_with, events_of
 from ...conditions.controls import MissingStep, SamePerson, WrongOrder
+from ...conditions.proven import first_in_each_case
 from ...formatting import counted, percent, quoted
 from ...intervals import wilson_interval
 from ...log import NOBODY, EventLog
@@ -76,11 +77,9 @@ def _candidates(log: EventLog, obeyed: float) -> Iterator[_Candidate]:
     firsts = np.full((len(codes), log.n_cases), -1)
     times = np.zeros(firsts.shape, dtype=np.int32)
     for row, code in enumerate(codes):
-        events = np.flatnonzero(log.activity == code)
-        cases, places, times[row, np.unique(log.case[events])] = np.unique(
-            log.case[events], return_index=True, return_counts=True
-        )
-        firsts[row, cases] = events[places]
+        events = log.activity == code
+        firsts[row] = first_in_each_case(log, events)
+        times[row] = np.bincount(log.case[events], minlength=log.n_cases)
     people = np.append(log.person, NOBODY)[firsts]
 
     def offer(
