@@ -64,7 +64,7 @@ class Template:
         for name, own in (names or {}).items():
             if name not in matched:
                 raise not_found("step or column of this template", name, matched)
-            matched[name] = [own] if isinstance(own, str) else own
+            matched[name] = _as_list(own)
             known = log.activities if self.names[name] == "step" else column_names(log)
             for unknown in (one for one in matched[name] if one not in known):
                 raise not_found(self.names[name], unknown, known)
@@ -117,7 +117,7 @@ def _renamed(table: dict[str, Any], matched: dict[str, list[str]]) -> dict[str, 
         renamed[key] = own[0] if len(own) == 1 else own
     if "conditions" in table:
         renamed["conditions"] = [_renamed(part, matched) for part in table["conditions"]]
-    if table["kind"] == "rework" and isinstance(renamed.get("activity"), list):
-        parts = [{"kind": "rework", "times": table.get("times", 2), "activity": a} for a in own]
+    if table["kind"] == "rework" and isinstance(steps := renamed.get("activity"), list):
+        parts = [{"kind": "rework", "times": table.get("times", 2), "activity": a} for a in steps]
         return {"name": table["name"], "kind": "or", "conditions": parts}
     return renamed
