@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from ...amounts import case_amounts, case_currencies
+from ...amounts import case_amounts, case_currencies, currencies_in_use
 from ...arrays import Floats
 from ...comparison.comparison import Comparison
 from ...comparison.groups import group_at
@@ -126,9 +126,7 @@ def find_trends(log: EventLog) -> Trends:
         }
     )
     measures = {}
-    currencies = cases.drop_nulls("amount")["currency"].value_counts()
-    currencies = currencies.sort("count", "currency", descending=[True, False])
-    for name in currencies["currency"].head(_MOST_CURRENCIES):
+    for name in list(currencies_in_use(log))[:_MOST_CURRENCIES]:
         amounts = pl.col("amount").filter(pl.col("currency") == name)
         measures[f"Median amount{name and f' in {name}'}"] = amounts.median()
     if log.n_events > log.n_cases:
@@ -139,11 +137,8 @@ def find_trends(log: EventLog) -> Trends:
         pl.len().alias("Cases"),
         **{name: pl.when(enough).then(how) for name, how in measures.items()},
     )
-    period, first, last = (
-        pl.col("period"),
-        days.drop_nulls().sort()[0],
-        days.drop_nulls().sort()[-1],
-    )
+    period, known = pl.col("period"), days.drop_nulls().sort()
+    first, last = known[0], known[-1]
     is_whole = (period >= first) & (period.dt.offset_by(EVERY[unit]) <= last + timedelta(days=1))
     table = periods_of(days, unit).to_frame().with_columns(is_whole=is_whole)
     table = table.join(found, "period", "left", maintain_order="left")
