@@ -13,7 +13,7 @@ from ..formatting import counted, money
 from ..log import EventLog
 from ..reading.report import ImportReport
 from ..workspace.samples import key_items
-from ..workspace.store import Workspace
+from ..workspace.store import NotStoredError, Workspace
 from ..workspace.verdicts import Verdicts
 from ..writing.csv_file import write_csv
 from .options import Request, reads_log_or_table
@@ -73,8 +73,9 @@ def command(
 
 
 def _key_items(log: EventLog, report: ImportReport, request: Request) -> tuple[str, ...]:
-    workspace = Workspace.default()
-    if not workspace.entries_of(request.paths):
+    try:
+        verdicts = Verdicts.of_files(Workspace.default(), request.paths, log, report)
+    except NotStoredError:
         notice("The workspace does not hold this file, so there are no key items.")
         return ()
-    return key_items(Verdicts.of_files(workspace, request.paths, log, report).standings())
+    return key_items(verdicts.standings())

@@ -40,13 +40,14 @@ def command(
     name = output.name if output and output.suffix else "verdicts.csv"
     check_format(content, name)
     workspace = Workspace.default()
-    verdicts = Verdicts.of_files(workspace, request.paths, log, report)
     if request.settings == ReadSettings() and not request.cases:
-        stored = workspace.open(workspace.entries_of(request.paths)[0].id)
+        stored = workspace.open(workspace.entry_of(request.paths).id)
         log, verdicts = stored.log.where(*request.filters), Verdicts(workspace, stored)
         notice(
             f"Used the log as it was last read in the workspace: {stored.report.roles_in_words()}."
         )
+    else:
+        verdicts = Verdicts.of_files(workspace, request.paths, log, report)
     with terminal_progress() as progress:
         review = Review(rank_cases(log, method=method, seed=seed, progress=progress), verdicts)
     with output_file(output) as file:

@@ -7,7 +7,7 @@ import re
 import shutil
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
@@ -30,6 +30,10 @@ from .log_files import load_log, save_log
 
 FORMAT_VERSION = 1
 _UNUSED_SOURCE_SECONDS = 3600  # long enough to answer the Load page's questions
+
+
+class NotStoredError(InputError):
+    """No log in the workspace was read from these files."""
 
 
 @dataclass(frozen=True)
@@ -189,10 +193,17 @@ class Workspace:
         found = [self._entry(path.parent.name) for path in self.root.glob("logs/*/entry.json")]
         return sorted(found, key=lambda entry: entry.stored_at, reverse=True)
 
-    def entries_of(self, files: Iterable[File]) -> list[LogEntry]:
-        """The logs that were read from files with this content, newest first."""
-        hashes = sorted(Source.of(file).sha256() for file in files)
-        return [e for e in self.entries() if sorted(file.sha256 for file in e.files) == hashes]
+    def entry_of(self, files: Iterable[File]) -> LogEntry:
+        """The newest log that was read from this content, with its files in the order given."""
+        hashes = [Source.of(file).sha256() for file in files]
+        for entry in self.entries():
+            if sorted(file.sha256 for file in entry.files) == sorted(hashes):
+                as_given = sorted(entry.files, key=lambda file: hashes.index(file.sha256))
+                return replace(entry, files=tuple(as_given))
+        raise NotStoredError(
+            f"The workspace at {self.root} holds no log with this content, so no verdicts on "
+            "it. Review it in the dashboard first, or set CASETRAIL_WORKSPACE to the right folder."
+        )
 
     def delete(self, log_id: str) -> None:
         """Remove a log from the disk, with the source files that no other log was read from.

@@ -17,7 +17,6 @@ from ..formatting import quoted
 from ..log import EventLog
 from ..reading.importer import File
 from ..reading.report import ImportReport
-from ..reading.sources import Source
 from .database import Database
 from .history import Entry, Outcome, Standings, Verdict, in_force, person, standings
 from .store import StoredLog, Workspace
@@ -56,16 +55,7 @@ class Verdicts:
         cls, workspace: Workspace, files: Iterable[File], log: EventLog, report: ImportReport
     ) -> "Verdicts":
         """For a log that was read outside the workspace. Its files are known by their content."""
-        hashes = [Source.of(file).sha256() for file in files]
-        for entry in workspace.entries():
-            if sorted(file.sha256 for file in entry.files) == sorted(hashes):
-                as_given = sorted(entry.files, key=lambda file: hashes.index(file.sha256))
-                known = vars(replace(entry, files=tuple(as_given)))
-                return cls(workspace, StoredLog(**known, log=log, report=report))
-        raise InputError(
-            f"The workspace at {workspace.root} holds no log with this content, so no verdicts on "
-            "it. Review it in the dashboard first, or set CASETRAIL_WORKSPACE to the right folder."
-        )
+        return cls(workspace, StoredLog(**vars(workspace.entry_of(files)), log=log, report=report))
 
     def history(self) -> tuple[Entry, ...]:
         """Every entry, oldest first, with those that were undone."""
