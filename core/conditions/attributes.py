@@ -8,8 +8,10 @@ from ..amounts import case_amounts
 from ..arrays import Mask
 from ..errors import InputError, not_found
 from ..formatting import listed, number, quoted
-from ..log import NOBODY, EventLog
+from ..log import EventLog
 from ..memo import per_log
+from ..mining.dfg import activity_names
+from ..mining.people import performer_names
 from .condition import Condition, cases_with, within
 from .values import Names, check_range, range_in_words
 
@@ -37,13 +39,8 @@ def column_values(log: EventLog, column: str) -> pl.Series:
     if name == "amount":
         return pl.Series(name, case_amounts(log), nan_to_null=True)
     if name == "resource":
-        codes = log.events["resource"].replace(NOBODY, None)
-        return pl.Series(name, log.resources, pl.String).gather(codes)
-    return (
-        log.case_ids
-        if name == "case_id"
-        else pl.Series(name, log.activities, pl.String)[log.activity]
-    )
+        return performer_names(log, log.resource).alias(name)
+    return log.case_ids if name == "case_id" else activity_names(log, log.activity).alias(name)
 
 
 @per_log

@@ -5,7 +5,9 @@ import polars as pl
 
 from ..amounts import case_amounts, case_currencies
 from ..arrays import Floats, Ints, Mask
-from ..log import NOBODY, EventLog, local_clock
+from ..log import EventLog, local_clock
+from ..mining.dfg import activity_names
+from ..mining.people import performer_names
 from ..periods import DAY
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
@@ -23,12 +25,11 @@ def has_only_a_date(log: EventLog, events: Ints) -> Mask:
 
 
 def step_names(log: EventLog, events: Ints) -> pl.Series:
-    return pl.Series(log.activities, dtype=pl.String).gather(log.activity[events])
+    return activity_names(log, log.activity[events])
 
 
 def performers(log: EventLog, events: Ints) -> pl.Series:
-    codes = pl.Series(log.resource[events]).replace(NOBODY, None)
-    return pl.Series(log.resources, dtype=pl.String).gather(codes)
+    return performer_names(log, log.resource[events])
 
 
 def steps(log: EventLog, events: Ints, *, performer: bool = True) -> pl.Series:

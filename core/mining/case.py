@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Ints
-from ..log import NOBODY, EventLog, local_clock
+from ..log import EventLog, local_clock
 from ..memo import per_log
 from ..times import iso_text
 from .dfg import activity_names, directly_follows
+from .people import performer_names
 
 
 @per_log
@@ -58,8 +59,8 @@ def case_steps(log: EventLog, index: int) -> pl.DataFrame:
     case = one_case(log, index)
     return case.events.select(
         step=pl.int_range(1, pl.len() + 1),
-        activity=_names(case.activities, case.events["activity"]),
-        performer=_names(case.resources, case.events["resource"]),
+        activity=activity_names(case, case.activity),
+        performer=performer_names(case, case.resource),
         start=_clock_text("start"),
         time=_clock_text("time"),
         wait=pl.Series(case.wait, nan_to_null=True),
@@ -103,8 +104,8 @@ def case_performers(log: EventLog, index: int) -> pl.DataFrame:
         .sort(pl.col("index").min().over("resource"), "index")
     )
     return table.select(
-        _names(log.resources, table["resource"]).alias("performer"),
-        _names(log.activities, table["activity"]).alias("activity"),
+        performer_names(log, table["resource"].to_numpy()).alias("performer"),
+        activity_names(log, table["activity"].to_numpy()).alias("activity"),
         "count",
         "log_count",
         "log_total",
@@ -115,10 +116,6 @@ def case_performers(log: EventLog, index: int) -> pl.DataFrame:
 def _log_performers(log: EventLog) -> pl.DataFrame:
     pairs = log.events.group_by("resource", "activity").agg(log_count=pl.len())
     return pairs.with_columns(log_total=pl.col("log_count").sum().over("activity"))
-
-
-def _names(names: tuple[str, ...], codes: pl.Series) -> pl.Series:
-    return pl.Series(names, dtype=pl.String).gather(codes.replace(NOBODY, None))
 
 
 def _clock_text(column: str) -> pl.Expr:

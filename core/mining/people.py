@@ -15,6 +15,11 @@ def has_people(log: EventLog) -> bool:
     return bool((log.person != NOBODY).any())
 
 
+def performer_names(log: EventLog, codes: Ints) -> pl.Series:
+    """Null for NOBODY."""
+    return pl.Series(log.resources, dtype=pl.String).gather(pl.Series(codes).replace(NOBODY, None))
+
+
 @per_log
 def handover_table(log: EventLog) -> pl.DataFrame:
     """`source`, `target`, `count`, `direct`, `cases` and `median_wait`, most frequent first.
@@ -41,7 +46,9 @@ def handover_table(log: EventLog) -> pl.DataFrame:
     table = table.sort("count", "pair", descending=[True, False])
     source, target = np.divmod(table["pair"].to_numpy(), 1 << 32)
     return table.select(
-        _names(log, source).alias("source"), _names(log, target).alias("target"), pl.exclude("pair")
+        performer_names(log, source).alias("source"),
+        performer_names(log, target).alias("target"),
+        pl.exclude("pair"),
     )
 
 
@@ -68,7 +75,7 @@ def performer_table(log: EventLog) -> pl.DataFrame:
     )
     activity = table["activity"].to_numpy()
     return table.select(
-        _names(log, table["person"].to_numpy()).alias("performer"),
+        performer_names(log, table["person"].to_numpy()).alias("performer"),
         activity_names(log, activity).alias("activity"),
         "steps",
         "cases",
@@ -89,7 +96,7 @@ def people_by_steps(log: EventLog) -> pl.DataFrame:
     """`performer` and `steps`, the busiest first."""
     steps = np.bincount(log.person[log.person != NOBODY], minlength=len(log.resources))
     order = np.argsort(-steps, kind="stable")[: np.count_nonzero(steps)]
-    return pl.DataFrame({"performer": _names(log, order), "steps": steps[order]})
+    return pl.DataFrame({"performer": performer_names(log, order), "steps": steps[order]})
 
 
 @per_log
@@ -118,10 +125,6 @@ def _handovers(log: EventLog) -> tuple[Ints, Ints]:
     case, person = log.case[events], log.person[events]
     changes = (case[1:] == case[:-1]) & (person[1:] != person[:-1])
     return events[:-1][changes], events[1:][changes]
-
-
-def _names(log: EventLog, codes: Ints) -> pl.Series:
-    return pl.Series(log.resources, dtype=pl.String).gather(codes)
 
 
 def _code(log: EventLog, name: str) -> int:

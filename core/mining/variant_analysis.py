@@ -27,6 +27,7 @@ from .deviations import (
     owed_after,
     with_ties,
 )
+from .dfg import activity_names
 from .group_figures import group_figures
 from .references import choose_references, count_common, nearest_references
 from .variants import BETWEEN_STEPS, Route, Variants, find_variants
@@ -176,7 +177,7 @@ class VariantAnalysis:
         lengths = self.log.case_lengths[cases]
         codes = self.log.activity[ranges(self.log.bounds[cases], lengths)]
         steps = pl.DataFrame({"row": np.repeat(np.arange(len(chosen)), lengths)})
-        steps = steps.with_columns(name=pl.Series(self.log.activities).gather(codes))
+        steps = steps.with_columns(name=activity_names(self.log, codes))
         return pl.DataFrame(
             {
                 "variant": chosen + 1,
