@@ -14,8 +14,9 @@ from ..features.encoding import MOST_CURRENCIES
 from ..features.feature import Feature
 from ..features.measures import Measures
 from ..formatting import quoted
-from ..log import NOBODY, EventLog
+from ..log import EventLog
 from ..memo import per_log
+from ..mining.people import has_people
 from .gaps import gap_table
 from .groups import Groups
 from .occurrences import Occurrences, occurrences, step_occurrences
@@ -112,8 +113,8 @@ def _own_traits(log: EventLog) -> Iterator[Trait]:
     repeats = ("Repeats the step", "Does not repeat the step")
     yield Values("activity", repeats, steps, step_occurrences(log, repeated=True))
     features = [("steps", Feature("steps"))]
-    has_people = bool((log.person != NOBODY).any())
-    if has_people:
+    by_people = has_people(log)
+    if by_people:
         performers = pl.Series(log.resources, dtype=pl.String)
         found = occurrences(log, log.case, log.person, len(performers))
         yield Values("resource", ("Has a step by", "Has no step by"), performers, found)
@@ -121,8 +122,8 @@ def _own_traits(log: EventLog) -> Iterator[Trait]:
     if log.has_times:
         features += [
             ("duration", Feature("duration")),
-            ("night", Feature("night_by_people" if has_people else "night")),
-            ("weekend", Feature("weekend_by_people" if has_people else "weekend")),
+            ("night", Feature("night_by_people" if by_people else "night")),
+            ("weekend", Feature("weekend_by_people" if by_people else "weekend")),
         ]
     if log.has_amounts:
         counts = case_currencies(log).alias("currency").value_counts()

@@ -8,7 +8,7 @@ from ..amounts import with_amounts_fixed
 from ..arrays import Mask, run_starts
 from ..formatting import listed, quoted
 from ..log import EventLog
-from .condition import Condition, cases_with, events_of
+from .condition import Condition, cases_with, check_activities, events_of
 from .values import Names
 
 
@@ -43,8 +43,7 @@ class _OnActivities(Condition):
     activities: Names
 
     def check(self, log: EventLog) -> None:
-        for activity in self.activities:
-            log.activity_code(activity)
+        check_activities(log, self.activities)
 
     def _listed(self, joiner: str) -> str:
         return listed(map(quoted, self.activities), joiner, most=2)

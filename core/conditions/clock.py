@@ -12,9 +12,9 @@ from ..errors import InputError, not_found
 from ..formatting import counted, listed, quoted
 from ..log import NOBODY, EventLog
 from ..periods import DAY
-from .condition import events_of
+from .condition import check_activities, events_of
 from .phrases import joined, steps
-from .proven import Facts, Proven, check_activities, either, require
+from .proven import Facts, Proven, either, require
 from .values import Names
 
 WEEK = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

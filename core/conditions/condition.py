@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask
 from ..log import EventLog
-from .values import checked_value
+from .values import Names, checked_value
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,12 @@ class Condition(ABC):
     @abstractmethod
     def words(self) -> str:
         """What a case does to meet it, as in `has “Pay”`."""
+
+
+def check_activities(log: EventLog, *groups: Names | None) -> None:
+    for activities in groups:
+        for activity in activities or ():
+            log.activity_code(activity)
 
 
 def events_of(log: EventLog, *activities: str) -> Mask:

@@ -7,10 +7,11 @@ import polars as pl
 
 from ..arrays import Floats, Ints
 from ..log import NOBODY, EventLog
+from ..mining.people import has_people
 from ..periods import DAY
-from .condition import cases_with, events_of
+from .condition import cases_with, check_activities, events_of
 from .phrases import has_only_a_date, joined, lengths_of_time, performers, steps
-from .proven import Facts, Proven, check_activities, either, first_in_each_case, require
+from .proven import Facts, Proven, either, first_in_each_case, require
 from .values import Names, Seconds, seconds_as_text
 
 
@@ -58,7 +59,7 @@ class SamePerson(_OnTwoSteps):
 
     def check(self, log: EventLog) -> None:
         super().check(log)
-        require((log.person != NOBODY).any(), "people as performers")
+        require(has_people(log), "people as performers")
 
     def facts(self, log: EventLog) -> Facts:
         def keys(events: Ints) -> Ints:

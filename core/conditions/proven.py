@@ -53,12 +53,6 @@ def first_in_each_case(log: EventLog, events: Mask) -> Ints:
     return firsts
 
 
-def check_activities(log: EventLog, *groups: Names | None) -> None:
-    for activities in groups:
-        for activity in activities or ():
-            log.activity_code(activity)
-
-
 def require(present: object, what: str) -> None:
     if not present:
         raise InputError(f"This log has no {what}. Choose their column first.")

@@ -9,7 +9,7 @@ from ..formatting import listed, quoted
 from ..log import EventLog
 from ..memo import per_log
 from ..mining.variants import find_variants
-from .condition import Condition, cases_with, events_of, within
+from .condition import Condition, cases_with, check_activities, events_of, within
 from .values import Names, check_range, range_in_words
 
 _MOST_ADDED_ENDS = 20
@@ -47,8 +47,7 @@ class Incomplete(Condition):
     ends: Names | None = None
 
     def check(self, log: EventLog) -> None:
-        for activity in self.ends or ():
-            log.activity_code(activity)
+        check_activities(log, self.ends)
 
     def matches(self, log: EventLog) -> Mask:
         closes = events_of(log, *(self.ends or usual_ends(log)))

@@ -12,10 +12,10 @@ from ..formatting import listed, quoted
 from ..log import NOBODY, EventLog
 from ..periods import DAY
 from .attributes import column_values
-from .condition import events_of
+from .condition import check_activities, events_of
 from .limits import OnLimit
 from .phrases import amounts, has_only_a_date, joined, lengths_of_time
-from .proven import Facts, Proven, check_activities, either, first_in_each_case, require
+from .proven import Facts, Proven, either, first_in_each_case, require
 from .values import Names, Seconds, seconds_as_text
 
 _UNITS_PER_AMOUNT = 10_000  # totals are kept in whole units, so they are exact
