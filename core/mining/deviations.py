@@ -100,17 +100,28 @@ def deviations_of(
     >>> in_words(deviations_of([("Order", "Order"), ("Approve", None), ("Pay", "Pay")]))
     'skips Approve'
     """
-    steps = [expected if done is None else done for expected, done in moves]
-    names, activity = np.unique(np.array(steps, dtype=object), return_inverse=True)
-    move = [MISSING if done is None else EXTRA if due is None else SAME for due, done in moves]
-    aligned = Moves(np.zeros(len(moves), dtype=int), np.array(move, dtype=int), activity)
+    names, aligned = as_moves([moves])
     found = classify(aligned)
     if times is not None:
         clock = Clock(np.asarray(times, dtype=float), owed_after(aligned, found))
         starts, ends = np.zeros(found.height, dtype=int), np.full(found.height, len(times) - 1)
         found = with_ties(found, clock.leaves_open(found, starts=starts, ends=ends))
     counts = found.group_by("kind", "activity", "other", maintain_order=True).len()
-    return tuple(named(names.tolist(), *row) for row in counts.iter_rows())
+    return tuple(named(names, *row) for row in counts.iter_rows())
+
+
+def as_moves(alignments: Sequence[Sequence[Move] | None]) -> tuple[list[str], Moves]:
+    """The names of the steps, and the alignments with positions among those names."""
+    pairs = [move for alignment in alignments for move in alignment or ()]
+    steps = [due or done or "" for due, done in pairs]
+    code = {name: n for n, name in enumerate(sorted(set(steps)))}
+    kinds = [MISSING if done is None else EXTRA if due is None else SAME for due, done in pairs]
+    lengths = [len(alignment or ()) for alignment in alignments]
+    return list(code), Moves(
+        alignment=np.repeat(np.arange(len(alignments)), lengths),
+        move=np.array(kinds, dtype=int),
+        activity=np.array([code[step] for step in steps], dtype=int),
+    )
 
 
 def named(names: Sequence[str], kind: int, activity: int, other: int, times: int = 1) -> Deviation:

@@ -9,22 +9,11 @@ import polars as pl
 from ...arrays import Ints, Mask
 from ...errors import not_found
 from ...log import EventLog
-from ..deviations import (
-    EXTRA,
-    KINDS,
-    MISSING,
-    SAME,
-    Deviation,
-    Moves,
-    classify,
-    in_words,
-    named,
-    with_ties,
-)
+from ..deviation_groups import SAYS
+from ..deviations import KINDS, Deviation, as_moves, classify, in_words, named, with_ties
 from ..variants import find_variants
 from .aligning import Alignment
 
-_WHAT = ("kind", "activity", "other")
 _MOST_NAMED = 100  # steps of one kind in a case's sentence
 
 
@@ -75,7 +64,7 @@ class Findings:
 
 def find_deviations(log: EventLog, alignments: Sequence[Alignment | None]) -> Findings:
     """`alignments` has one for each variant that was checked."""
-    names, moves = _as_moves(alignments)
+    names, moves = as_moves(alignments)
     variant_of = pl.DataFrame({"alignment": find_variants(log).of_case})
     cases = variant_of.with_row_index("case").cast(pl.Int32)
     found = cases.join(classify(moves), on="alignment", maintain_order="left_right")
@@ -84,30 +73,17 @@ def find_deviations(log: EventLog, alignments: Sequence[Alignment | None]) -> Fi
     tied = (first >= 0) & (log.time[begins + first] == log.time[begins + last])
     found = with_ties(found, pl.Series(tied))
 
-    occurrences = found.group_by("case", *_WHAT, maintain_order=True).len("times")
-    kinds = occurrences.group_by(_WHAT).len("cases")
-    kinds = kinds.sort("cases", *_WHAT, descending=[True, False, False, False])
+    occurrences = found.group_by("case", *SAYS, maintain_order=True).len("times")
+    kinds = occurrences.group_by(SAYS).len("cases")
+    kinds = kinds.sort("cases", *SAYS, descending=[True, False, False, False])
     numbered = kinds.with_row_index("deviation")
     only_ties = np.ones(log.n_cases, dtype=bool)
     only_ties[found.filter(pl.col("kind") != KINDS.index("ties"))["case"].to_numpy()] = False
     return Findings(
-        deviations=tuple(named(names, *row) for row in kinds.select(_WHAT).iter_rows()),
+        deviations=tuple(named(names, *row) for row in kinds.select(SAYS).iter_rows()),
         n_cases=kinds["cases"].cast(pl.Int64).to_numpy(),
-        occurrences=occurrences.join(numbered, on=_WHAT, maintain_order="left").select(
+        occurrences=occurrences.join(numbered, on=SAYS, maintain_order="left").select(
             "case", "deviation", "times"
         ),
         only_ties=only_ties,
-    )
-
-
-def _as_moves(alignments: Sequence[Alignment | None]) -> tuple[list[str], Moves]:
-    pairs = [move for alignment in alignments for move in alignment or ()]
-    steps = [due or done or "" for due, done in pairs]
-    code = {name: n for n, name in enumerate(sorted(set(steps)))}
-    kinds = [MISSING if done is None else EXTRA if due is None else SAME for due, done in pairs]
-    lengths = [len(alignment or ()) for alignment in alignments]
-    return list(code), Moves(
-        alignment=np.repeat(np.arange(len(alignments)), lengths),
-        move=np.array(kinds, dtype=int),
-        activity=np.array([code[step] for step in steps], dtype=int),
     )
