@@ -9,11 +9,11 @@ from ....arrays import Ints
 from ....errors import InputError
 from ....features.columns import columns_left_out, is_quantity
 from ....formatting import quoted
-from ....log import EventLog
+from ....log import NOBODY, EventLog
 from .steps import Steps, recoded
 from .tallies import joined
 
-BLANK = -1
+BLANK = NOBODY
 _SAMPLED_STEPS = 20_000
 _MOST_CANDIDATES = 20
 _PARTNERS = 3
@@ -43,8 +43,7 @@ class NameColumn:
 
     def codes(self, steps: Steps) -> Ints:
         if self.name is None:
-            known = recoded(pl.Series(steps.log.resources, dtype=pl.String), self.values)
-            return np.append(known, BLANK).astype(np.int32)[steps.log.resource[steps.event]]
+            return steps.performers(self.values)
         written = steps.column(attribute(steps.log, self.name))
         return np.where(written.is_null().to_numpy(), BLANK, recoded(written, self.values))
 

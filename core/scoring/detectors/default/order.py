@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ....arrays import Ints
-from ....log import NOBODY
 from .evidence import Evidence, Learned, trust
 from .habits import Habits
 from .next_step import NextStep, Routes
 from .order_words import OrderWords
 from .repairs import Repairs
-from .steps import Steps, recoded
+from .steps import Steps
 from .tallies import Tallies
 
 _REPEAT_WEIGHT = 2.0
@@ -26,7 +24,7 @@ class OrderNorm:
     habits: Habits
 
     def evidence(self, steps: Steps) -> list[Evidence]:
-        return self.along(steps, Routes(steps, _performers(steps, self.performers)))
+        return self.along(steps, Routes(steps, steps.performers(self.performers)))
 
     def along(self, steps: Steps, routes: Routes) -> list[Evidence]:
         chances = routes.log_chances(self.tallies)
@@ -46,7 +44,7 @@ class OrderNorm:
 
 def learn_order(steps: Steps) -> Learned:
     performers = pl.Series(steps.log.resources, dtype=pl.String)
-    routes = Routes(steps, _performers(steps, performers))
+    routes = Routes(steps, steps.performers(performers))
     case, habits = routes.case[routes.judged], Habits.of(routes, len(performers))
     tallies = Tallies.of(routes.keyed(), case, steps.log.n_cases)
     first = OrderNorm(performers, tallies, NextStep.of(tallies, routes), habits)
@@ -54,8 +52,3 @@ def learn_order(steps: Steps) -> Learned:
     tallies = tallies.trusting(routes.keyed(), case, trust(suspicion))
     norm = OrderNorm(performers, tallies, NextStep.of(tallies, routes), habits)
     return replace(norm, tallies=tallies.for_other_logs()), norm.along(steps, routes)
-
-
-def _performers(steps: Steps, known: pl.Series) -> Ints:
-    codes = recoded(pl.Series(steps.log.resources, dtype=pl.String), known)
-    return np.append(codes, NOBODY)[steps.log.resource[steps.event]]

@@ -9,7 +9,7 @@ import polars as pl
 from ....arrays import Floats, Ints, Mask, ranges
 from ....features.columns import columns_left_out
 from ....formatting import quoted
-from ....log import EventLog
+from ....log import NOBODY, EventLog
 from ....periods import is_far_off
 
 _MOST_ACTIVITIES = 600  # rarer ones share one code, which bounds every table
@@ -90,6 +90,11 @@ class Steps:
     def column(self, values: pl.Series) -> pl.Series:
         """A column of the log, in this order."""
         return values.gather(self.event) if self._is_reordered else values
+
+    def performers(self, known: pl.Series) -> Ints:
+        """Each step's performer as `recoded` among `known`, or NOBODY."""
+        codes = recoded(pl.Series(self.log.resources, dtype=pl.String), known)
+        return np.append(codes, NOBODY).astype(np.int32)[self.log.resource[self.event]]
 
     def is_constant(self, values: pl.Series) -> bool:
         """Whether a column of the log is the same throughout each case."""
