@@ -91,11 +91,15 @@ def _event_features(measures: Measures) -> Iterator[Feature]:
         yield Feature("people")
         yield from _counts(measures.performers, "performer", "other_performers", MOST_PERFORMERS)
     if log.has_times:
-        # Batch jobs run at night as a matter of course.
-        has_people = bool(set(log.resources) - set(log.roles.system_accounts))
-        yield Feature("night_by_people" if has_people else "night")
-        yield Feature("weekend_by_people" if has_people else "weekend")
+        yield from off_hours_features(log)
         yield from (Feature("wait", name) for name in measures.activities.commonest(MOST_WAITS))
+
+
+def off_hours_features(log: EventLog) -> Iterator[Feature]:
+    # Batch jobs run at night as a matter of course.
+    has_people = bool(set(log.resources) - set(log.roles.system_accounts))
+    yield Feature("night_by_people" if has_people else "night")
+    yield Feature("weekend_by_people" if has_people else "weekend")
 
 
 def attribute_features(measures: Measures, column: pl.Series) -> Iterator[Feature]:

@@ -9,6 +9,7 @@ from ...features.encoding import (
     Encoding,
     encode_cases,
     encode_with,
+    off_hours_features,
 )
 from ...features.feature import Feature
 from ...log import EventLog
@@ -37,9 +38,7 @@ def _sentinels(log: EventLog) -> Iterator[Feature]:
     if 0 < len(log.resources) <= MOST_PERFORMERS:
         yield Feature("other_performers", besides=log.resources)
     if log.has_times:
-        has_people = bool(set(log.resources) - set(log.roles.system_accounts))
-        yield Feature("night_by_people" if has_people else "night")
-        yield Feature("weekend_by_people" if has_people else "weekend")
+        yield from off_hours_features(log)
     if log.has_amounts:
         yield Feature("no_amount")
     for column in log.attributes:
