@@ -9,6 +9,7 @@ from ...arrays import Floats
 from ...errors import not_found
 from ...features.derived import group_of
 from ...features.encoding import Encoding
+from .class_sample import class_sample
 from .classifier import ClassifierScores
 
 _MOST_OF_A_CLASS = 1000
@@ -24,11 +25,8 @@ class Importances:
 
     @classmethod
     def of(cls, scores: ClassifierScores, labels: Floats) -> "Importances":
-        classes = [np.flatnonzero(labels == label) for label in (0, 1)]
-        most, random = min(_MOST_OF_A_CLASS, *map(len, classes)), np.random.default_rng(0)
-        parts = scores.contributions(
-            np.concatenate([random.permutation(c)[:most] for c in classes])
-        )
+        cases = class_sample(labels, np.random.default_rng(0), most=_MOST_OF_A_CLASS, equal=True)
+        parts = scores.contributions(cases)
         moved = np.abs(parts - parts.mean(axis=0)).mean(axis=0)
         features = pl.DataFrame(
             {

@@ -17,6 +17,7 @@ from ...features.feature import Feature
 from ...features.measures import Measures
 from ...formatting import percent, quoted
 from ...log import NOBODY, EventLog
+from .class_sample import class_sample
 from .describer import matrix_of, without_steps
 
 GIVES_IT_AWAY = "gives the label away"
@@ -125,9 +126,7 @@ def suspect_activities(log: EventLog, labels: Floats) -> tuple[SuspectActivity, 
 
 
 def _giveaways(log: EventLog, labels: Floats) -> dict[str, str]:
-    random = np.random.default_rng(0)
-    classes = (np.flatnonzero(labels == label) for label in (0, 1))
-    cases = np.concatenate([random.permutation(each)[:_MOST_OF_A_CLASS] for each in classes])
+    cases = class_sample(labels, np.random.default_rng(0), most=_MOST_OF_A_CLASS)
     found = {}
     for name in (*log.attributes.columns, *filter(None, [log.roles.resource])):
         own = _features_of(log, name)

@@ -10,6 +10,7 @@ from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
 from ...features.encoding import Encoding
 from ...features.timing import CaseMeasures
+from .class_sample import class_sample
 from .describer import Describer, matrix_of
 from .inputs import Inputs, Learner, Scaler
 from .recency import recency_weights
@@ -49,9 +50,8 @@ class Panel:
     def learn(cls, measures: CaseMeasures, labels: Floats, cases: Ints, plan: Plan) -> "Panel":
         """Nothing is read from any case of the log but `cases`, which all have a label."""
         log, random = measures.log, np.random.default_rng(plan.seed)
-        classes = [cases[labels[cases] == label] for label in (0, 1)]
-        most = min(MOST_OF_A_CLASS, *map(len, classes)) if plan.equal_classes else MOST_OF_A_CLASS
-        sample = np.sort(np.concatenate([random.permutation(each)[:most] for each in classes]))
+        drawn = class_sample(labels[cases], random, most=MOST_OF_A_CLASS, equal=plan.equal_classes)
+        sample = np.sort(cases[drawn])
         sampled = log.keep_cases(marked(sample, log.n_cases))
         if plan.recipe == DEFAULT_RECIPE:
             known = (

@@ -17,6 +17,7 @@ from ...memo import per_log
 from ...progress import Progress, unwatched
 from ..ranking import DEFAULT_SEED, Ranking
 from .calibration import at_even_odds
+from .class_sample import class_sample
 from .classifier import Classifier, ClassifierScores
 from .evaluation import DEFAULT_CAPACITY, Evaluation
 from .fitting import Folded, fold_splits, run_splits
@@ -224,8 +225,7 @@ def _train(
 
 def _balanced(test: Evaluation, learned: Floats, seed: int) -> Evaluation:
     """Equal numbers of each class, with probabilities moved from the `learned` share to half."""
-    classes = [np.flatnonzero(test.labels == label) for label in (0, 1)]
-    random, most = np.random.default_rng([seed, 1]), min(map(len, classes))
-    rows = np.sort(np.concatenate([random.permutation(each)[:most] for each in classes]))
+    random = np.random.default_rng([seed, 1])
+    rows = np.sort(class_sample(test.labels, random, most=len(test.labels), equal=True))
     probabilities = at_even_odds(test.probabilities[rows], float(learned.mean()))
     return Evaluation(test.cases[rows], test.labels[rows], probabilities)
