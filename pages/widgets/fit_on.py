@@ -1,6 +1,7 @@
 """The cases that methods learn from, as the address names them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from core.errors import InputError
 from core.scoring.fitted_part import cases_to_fit_on
 from core.workspace.filter_sets import store_filters, stored_filters
 from core.workspace.store import Workspace
+from pages.widgets.filters.chips import show_chips
 from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import set_address
@@ -30,17 +32,11 @@ def current_fit_on(opened: Opened) -> Filters:
 def choose_fit_on(opened: Opened, *, before_asking: Callable[[], None] | None = None) -> None:
     """A chip for each condition, and a button that asks for one more."""
     filters = current_fit_on(opened)
-    remainders = apply_filters(opened.selection.scope, filters).remainders
+    filtered = apply_filters(opened.selection.scope, filters)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for place, (condition, left) in enumerate(zip(filters, remainders, strict=True)):
-            st.button(
-                f"**Learns from:** {plain(str(condition))} :gray[· {plain(str(left))}]",
-                key=f"chip fit {place}",
-                icon=":material/close:",
-                icon_position="right",
-                on_click=_set,
-                args=(opened, filters[:place] + filters[place + 1 :]),
-            )
+        show_chips(
+            filters, filtered, key="fit", on_change=partial(_set, opened), lead="**Learns from:** "
+        )
         label = "Narrow further" if filters else "Learn from only some cases"
         if st.button(label, icon=":material/school:", key="fit on", on_click=before_asking):
             _ask(opened, filters)

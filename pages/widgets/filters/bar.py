@@ -1,5 +1,7 @@
 """The row of filters under each page's title."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.conditions.filtering import Filtered, Filters, apply_filters, check_filters
@@ -8,6 +10,7 @@ from core.errors import InputError
 from core.workspace.documents import save_document, saved_documents
 from core.workspace.store import Workspace
 from pages.widgets.download import download
+from pages.widgets.filters.chips import show_chips
 from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened, Part, add_filters, set_filters, with_filters
 from pages.widgets.session import require_log
@@ -44,16 +47,8 @@ def require_view() -> Opened:
 
 
 def _chips(part: Part, filters: Filters, filtered: Filtered) -> None:
-    for place, (condition, left) in enumerate(zip(filters, filtered.remainders, strict=True)):
-        lead = "**Scope:** " if part == "scope" else ""
-        st.button(
-            f"{lead}{plain(str(condition))} :gray[· {plain(str(left))}]",
-            key=f"chip {part} {place}",
-            icon=":material/close:",
-            icon_position="right",
-            on_click=set_filters,
-            args=(part, filters[:place] + filters[place + 1 :]),
-        )
+    lead = "**Scope:** " if part == "scope" else ""
+    show_chips(filters, filtered, key=part, on_change=partial(set_filters, part), lead=lead)
 
 
 def _make_scope(opened: Opened) -> None:
