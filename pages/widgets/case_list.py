@@ -10,6 +10,7 @@ from core.arrays import Ints
 from core.formatting import MISSING, day, duration, money
 from core.log import EventLog
 from core.writing.case_table import case_table
+from pages.widgets.clicks import selected_row
 from pages.widgets.download import download_csv
 from pages.widgets.navigation import go_to
 from pages.widgets.paging import page_of
@@ -54,15 +55,5 @@ def open_on_click(
     table: pl.DataFrame, columns: Mapping[str, Any], *, key: str, **look: Any
 ) -> None:
     """Shows those of `columns` that the table has. It must have `case_id`."""
-    clicked = st.dataframe(
-        table.select(name for name in columns if name in table.columns),
-        column_config=columns,
-        hide_index=True,
-        height="content",
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=key,
-        **look,
-    )
-    for row, _ in clicked.selection.cells:
+    if (row := selected_row(table, columns, key=key, height="content", **look)) is not None:
         go_to("case", case=table["case_id"][row])

@@ -14,7 +14,8 @@ from core.errors import ChoiceNeededError, InputError
 from core.formatting import counted, money
 from core.log import EventLog
 from pages.widgets.case_list import show_cases
-from pages.widgets.clicks import is_new_click
+from pages.widgets.chart import selected_points
+from pages.widgets.clicks import is_new_click, selected_row
 from pages.widgets.download import download_csv
 from pages.widgets.navigation import link_to
 from pages.widgets.paging import page_of
@@ -68,14 +69,8 @@ def picked_row(key: str) -> int | None:
 
 
 def pick_by_bar(figure: go.Figure, *, key: str) -> None:
-    event = st.plotly_chart(
-        figure.update_layout(dragmode=False),
-        key=f"bars {key}",
-        on_select="rerun",
-        selection_mode="points",
-        config={"displayModeBar": False},
-    )
-    row = next((point["point_index"] for point in event.selection.points), None)
+    points = selected_points(figure.update_layout(dragmode=False), f"bars {key}")
+    row = next((point["point_index"] for point in points), None)
     if is_new_click(row, key=f"bars {key}"):
         st.session_state[f"picked {key}"] = row
 
@@ -84,17 +79,8 @@ def pick_by_row(
     table: pl.DataFrame, columns: Mapping[str, Any], *, key: str, part: int = 0
 ) -> None:
     """Shows those of `columns` that the table has. Its column `row` says what a click picks."""
-    clicked = st.dataframe(
-        table.select(name for name in columns if name in table.columns),
-        column_config=columns,
-        hide_index=True,
-        height="content",
-        placeholder="",
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=f"rows {key} {part}",
-    )
-    row = next((table["row"][place] for place, _ in clicked.selection.cells), None)
+    place = selected_row(table, columns, key=f"rows {key} {part}", height="content", placeholder="")
+    row = None if place is None else table["row"][place]
     if is_new_click(row, key=f"rows {key}"):
         st.session_state[f"picked {key}"] = row
 

@@ -7,6 +7,7 @@ import polars as pl
 import streamlit as st
 
 from core.scoring.behaviour.entities import entity_columns, entity_rows, what_is_missing
+from pages.widgets.clicks import selected_row
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import link_to
 
@@ -38,16 +39,7 @@ def clicked_row(
     table: pl.DataFrame, columns: Mapping[str, Any], *, key: str, height: int
 ) -> int | None:
     """Shows the table, and returns the row that is selected."""
-    clicked = st.dataframe(
-        table.select(name for name in columns if name in table.columns),
-        column_config=columns,
-        hide_index=True,
-        height=min(height, 38 + 35 * table.height),
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=key,
-    )
-    return next((row for row, _ in clicked.selection.cells), None)
+    return selected_row(table, columns, key=key, height=min(height, 38 + 35 * table.height))
 
 
 def cut_notice(table: pl.DataFrame) -> str:

@@ -19,7 +19,7 @@ from core.scoring.behaviour.history import entity_history
 from core.scoring.behaviour.peers import beside_peers, find_peer_groups
 from core.scoring.behaviour.signatures import LEAST_HISTORY
 from pages.widgets.case_list import open_on_click, show_cases
-from pages.widgets.chart import chart
+from pages.widgets.chart import chart, selected_points
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import go_to
@@ -83,14 +83,7 @@ def _show_history(
     if rows.is_empty():
         st.caption("One moment makes no history, so this was compared with its peers.")
         return
-    event = st.plotly_chart(
-        figure,
-        key=f"history {key} {currency!r}",
-        on_select="rerun",
-        selection_mode="points",
-        config={"displayModeBar": False},
-    )
-    for point in event.selection.points:
+    for point in selected_points(figure, f"history {key} {currency!r}"):
         if (case := point.get("customdata")) is not None:
             go_to("case", case=log.case_ids[int(np.ravel(case)[0])])
     words += f" The first {LEAST_HISTORY} were compared with its peers."

@@ -10,6 +10,7 @@ from core.log import EventLog
 from core.mining.people import cases_done_by, cases_handed_over, handover_table, not_people
 from pages.widgets.behaviour.parts import choose_person, lacks_people
 from pages.widgets.case_list import show_cases
+from pages.widgets.clicks import selected_row
 from pages.widgets.download import download, download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.graph import show_diagram
@@ -55,15 +56,7 @@ def show_handovers(opened: Opened) -> None:
         listed = table.head(_LISTED_PAIRS).select(*_COLUMNS)
         cut = f"The {listed.height:,} most frequent pairs. " if table.height > listed.height else ""
         st.caption(f"{cut}Click a row, a person or an arrow for its cases.")
-        clicked = st.dataframe(
-            listed,
-            column_config=_COLUMNS,
-            hide_index=True,
-            on_select="rerun",
-            selection_mode="single-cell",
-            key=f"handover table {key}",
-        )
-        for row, _ in clicked.selection.cells:
+        if (row := selected_row(listed, _COLUMNS, key=f"handover table {key}")) is not None:
             select(listed.row(row)[:2])
             st.rerun()
         with st.container(horizontal=True):

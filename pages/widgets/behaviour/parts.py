@@ -10,6 +10,7 @@ from core.errors import not_found
 from core.log import EventLog
 from core.mining.people import has_people, not_people, people_by_steps
 from pages.widgets.case_list import show_cases
+from pages.widgets.chart import selected_points
 from pages.widgets.clicks import is_new_click
 from pages.widgets.navigation import link_to
 from pages.widgets.text import plain
@@ -57,14 +58,8 @@ def choose_person(log: EventLog, *, key: str) -> str | None:
 
 def clicked_point(figure: go.Figure, *, key: str) -> tuple[Any, int] | None:
     """Shows the figure, and returns `x` and `y` of the point that was just clicked."""
-    event = st.plotly_chart(
-        figure.update_layout(dragmode=figure.layout.dragmode or False),
-        key=key,
-        on_select="rerun",
-        selection_mode="points",
-        config={"displayModeBar": False},
-    )
-    point = next(((point["x"], int(point["y"])) for point in event.selection.points), None)
+    points = selected_points(figure.update_layout(dragmode=figure.layout.dragmode or False), key)
+    point = next(((point["x"], int(point["y"])) for point in points), None)
     return point if is_new_click(point, key=key) else None
 
 

@@ -11,6 +11,7 @@ from core.comparison.routes import cases_through
 from core.drawing.difference_map import USUAL_STEPS, difference_map, part_name
 from core.formatting import percent, shortened
 from core.mining.simplify import MOST_ACTIVITIES
+from pages.widgets.clicks import selected_row
 from pages.widgets.compare.groups import show_group_cases
 from pages.widgets.download import download, download_csv
 from pages.widgets.graph import show_diagram
@@ -59,14 +60,8 @@ def _show_strongest(comparison: Comparison, key: str, select: Callable[[object],
         side: st.column_config.TextColumn(shortened(group.name, 12), width=80, alignment="right")
         for side, group in zip(("first", "second"), comparison.groups, strict=True)
     }
-    clicked = st.dataframe(
-        pl.DataFrame(rows, ["part", *shares], orient="row"),
-        column_config={"part": st.column_config.TextColumn("Step or path", width=250), **shares},
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=f"strongest routes {key}",
-    )
-    for row, _ in clicked.selection.cells:
+    table = pl.DataFrame(rows, ["part", *shares], orient="row")
+    columns = {"part": st.column_config.TextColumn("Step or path", width=250), **shares}
+    if (row := selected_row(table, columns, key=f"strongest routes {key}")) is not None:
         select(strongest[row][0])
         st.rerun()

@@ -8,6 +8,7 @@ from core.arrays import Ints
 from core.formatting import MISSING, counted, percent
 from core.mining.conformance.checking import DEVIATES, NOT_CHECKED, STATUSES, Conformance
 from pages.widgets.case_list import case_facts, open_on_click
+from pages.widgets.clicks import selected_row
 from pages.widgets.download import download_csv
 from pages.widgets.paging import page_of
 from pages.widgets.text import plain
@@ -66,22 +67,15 @@ def _choose_deviation(result: Conformance, *, key: str) -> int | None:
     n_checked = int((result.status != NOT_CHECKED).sum())
     table = result.findings.table.select("deviation", "cases", share=pl.col("cases") / n_checked)
     st.caption("Click a deviation to list its cases. A case can have several.")
-    clicked = st.dataframe(
-        table,
-        column_config={
-            "deviation": st.column_config.TextColumn("Deviation", width="large"),
-            "cases": st.column_config.NumberColumn("Cases", format="localized", width="small"),
-            "share": st.column_config.ProgressColumn(
-                "Share of the cases checked", format="percent", min_value=0, max_value=1
-            ),
-        },
-        hide_index=True,
-        height="content" if table.height <= 8 else 315,
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=f"{key} deviations",
-    )
-    return next((row for row, _ in clicked.selection.cells), None)
+    columns = {
+        "deviation": st.column_config.TextColumn("Deviation", width="large"),
+        "cases": st.column_config.NumberColumn("Cases", format="localized", width="small"),
+        "share": st.column_config.ProgressColumn(
+            "Share of the cases checked", format="percent", min_value=0, max_value=1
+        ),
+    }
+    height = "content" if table.height <= 8 else 315
+    return selected_row(table, columns, key=f"{key} deviations", height=height)
 
 
 def _choose_status(result: Conformance, *, key: str) -> int:

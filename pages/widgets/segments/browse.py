@@ -11,6 +11,7 @@ from core.formatting import counted, percent
 from core.scoring.segments.model import OUTLIERS
 from core.scoring.segments.segmentation import FURTHEST_SHARE
 from pages.widgets.case_list import case_facts, open_on_click
+from pages.widgets.clicks import selected_row
 from pages.widgets.download import download_csv
 from pages.widgets.paging import page_of
 from pages.widgets.segments.choose import Shown
@@ -80,17 +81,9 @@ def findings_among(part: str) -> pl.Expr:
 
 def pick_row(table: pl.DataFrame, columns: dict[str, Any], *, key: str, rows: int) -> int:
     """The row that was clicked last, even before a visit to another page; at first the top one."""
-    clicked = st.dataframe(
-        table.select(name for name in columns if name in table.columns),
-        column_config=columns,
-        hide_index=True,
-        height=_TWO_LINES * min(rows, table.height) + 38,
-        row_height=_TWO_LINES,
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=key,
-    )
-    for row, _ in clicked.selection.cells:
+    height = _TWO_LINES * min(rows, table.height) + 38
+    row = selected_row(table, columns, key=key, height=height, row_height=_TWO_LINES)
+    if row is not None:
         st.session_state[f"picked {key}"] = row
     return int(st.session_state.get(f"picked {key}", 0))
 

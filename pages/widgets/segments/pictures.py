@@ -6,7 +6,7 @@ import streamlit as st
 from core.drawing.segment_charts import feature_map, findings_map, sunburst
 from core.formatting import counted, percent
 from core.scoring.segments.settings import CLUSTERERS, MOST_LEVELS, PER_LEVEL, Settings
-from pages.widgets.chart import chart
+from pages.widgets.chart import chart, selected_points
 from pages.widgets.segments.choose import Shown, keep
 from pages.widgets.segments.detail import show_segment
 
@@ -58,19 +58,13 @@ def show_map(shown: Shown) -> None:
     left, right = st.columns(2, gap="medium", vertical_alignment="bottom")
     with left:
         st.write("Rate of findings" if found.model.rates else "Number of cases")
-        clicked = st.plotly_chart(
-            findings_map(found),
-            key=f"nodes {shown.key}",
-            on_select="rerun",
-            selection_mode="points",
-            config={"displayModeBar": False},
-        )
+        points = selected_points(findings_map(found), f"nodes {shown.key}")
     with right:
         feature = st.selectbox(
             "Feature", found.model.population.features, format_func=lambda each: each.name
         )
         chart(feature_map(found, feature), "feature map")
-    for point in clicked["selection"]["points"]:
+    for point in points:
         st.session_state[f"node {shown.lasting_key}"] = f"R{point['y']}C{point['x']}"
     show_segment(
         shown, st.session_state.get(f"node {shown.lasting_key}", found.table["segment"][0])
