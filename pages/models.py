@@ -1,6 +1,5 @@
 """Models: second opinions on the ranking, what it would catch, and models that learn and last."""
 
-import pandas  # noqa: F401  Plotly fails if it finds pandas half imported by an earlier run.
 import streamlit as st
 
 from pages.widgets.filters.bar import require_view

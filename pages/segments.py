@@ -1,6 +1,5 @@
 """Segments: groups of similar cases, where the findings are, and the rules that cases follow."""
 
-import pandas  # noqa: F401  Plotly fails if it finds pandas half imported by an earlier run.
 import streamlit as st
 
 from pages.widgets.filters.bar import require_view
