@@ -10,7 +10,7 @@ from ...conditions.activities import EndsWith, HasActivity, LacksActivity, Rewor
 from ...conditions.attributes import AttributeRange, AttributeValue, column_values
 from ...conditions.condition import Condition, events_of, within
 from ...conditions.follows import Follows
-from ...conditions.logic import And, Combination, Not
+from ...conditions.logic import Combination, Not, Or
 from ...conditions.phrases import joined, lengths_of_time, step_names, steps
 from ...conditions.proven import Proven, first_in_each_case
 from ...conditions.routes import Incomplete, VariantFrequency
@@ -36,10 +36,10 @@ def evidence(log: EventLog, condition: Condition, cases: Ints) -> pl.Series:
 def _of_parts(log: EventLog, whole: Combination, cases: Ints) -> pl.Series:
     """The evidence of each part that holds, or of its opposite where the whole is a denial."""
     is_denial = isinstance(whole, Not) != whole.exclude
+    all_hold = isinstance(whole, Or) == whole.exclude
     sentences = []
     for given in whole.conditions:
         part = replace(given, exclude=not given.exclude) if is_denial else given
-        all_hold = isinstance(whole, And) != whole.exclude
         rows = np.arange(len(cases)) if all_hold else np.flatnonzero(part.cases(log)[cases])
         if len(rows):
             blank = pl.repeat(None, len(cases), dtype=pl.String, eager=True)

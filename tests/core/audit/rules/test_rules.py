@@ -145,3 +145,10 @@ def test_suggestions_name_the_exceptions_but_not_open_cases():
     found = {one.rule.name: list(one.exceptions) for one in suggest_rules(log)}
     assert found == {"“C” without “B”": ["1"], "“B” before “A”": ["2"], "“C” repeated": ["3"]}
     assert not suggest_rules(log_of("A"))
+
+
+def test_a_denial_turned_round_cites_only_the_parts_that_hold():
+    either = Not((HasActivity("A"), HasActivity("B")), exclude=True)
+    hits = check_rules(log_of(["A"], ["B"], ["C"]), [Rule("Either", either)])
+    assert [text.split(" (")[0] for text in hits["evidence"]] == ["Has “A”", "Has “B”"]
+    assert [text.count("Has") for text in hits["evidence"]] == [1, 1]
