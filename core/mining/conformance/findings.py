@@ -6,11 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ...arrays import Ints, Mask
+from ...arrays import Ints, Mask, ranges
 from ...errors import not_found
 from ...log import EventLog
 from ..deviation_groups import SAYS
-from ..deviations import KINDS, Deviation, as_moves, classify, in_words, named, with_ties
+from ..deviations import (
+    KINDS,
+    MISSING,
+    Clock,
+    Deviation,
+    as_moves,
+    classify,
+    in_words,
+    named,
+    owed_after,
+    with_ties,
+)
 from ..variants import find_variants
 from .aligning import Alignment
 
@@ -65,13 +76,19 @@ class Findings:
 def find_deviations(log: EventLog, alignments: Sequence[Alignment | None]) -> Findings:
     """`alignments` has one for each variant that was checked."""
     names, moves = as_moves(alignments)
-    variant_of = pl.DataFrame({"alignment": find_variants(log).of_case})
+    of_case = find_variants(log).of_case
+    variant_of = pl.DataFrame({"alignment": of_case})
     cases = variant_of.with_row_index("case").cast(pl.Int32)
-    found = cases.join(classify(moves), on="alignment", maintain_order="left_right")
-    begins = log.bounds[found["case"].to_numpy()]
-    first, last = found["first"].to_numpy(), found["last"].to_numpy()
-    tied = (first >= 0) & (log.time[begins + first] == log.time[begins + last])
-    found = with_ties(found, pl.Series(tied))
+    classified = classify(moves)
+    found = cases.join(classified, on="alignment", maintain_order="left_right")
+    # A case that was not checked has no moves, so it owes nothing.
+    n_done = np.bincount(moves.alignment[moves.move != MISSING], minlength=len(alignments))
+    places = ranges((np.cumsum(n_done) - n_done)[of_case], n_done[of_case])
+    owed = np.zeros(log.n_events, dtype=bool)
+    owed[(n_done > 0)[of_case][log.case]] = owed_after(moves, classified)[places]
+    case = found["case"].to_numpy()
+    starts, ends = log.bounds[case], log.bounds[case + 1] - 1
+    found = with_ties(found, Clock(log.time, owed).leaves_open(found, starts=starts, ends=ends))
 
     occurrences = found.group_by("case", *SAYS, maintain_order=True).len("times")
     kinds = occurrences.group_by(SAYS).len("cases")

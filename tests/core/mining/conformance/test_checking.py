@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError, check_against_variants, check_conformance, read_model
+from core import InputError, check_against_variants, check_conformance, read_log, read_model
 from core.mining.conformance import aligning, engine
 from core.mining.conformance.model import ProcessModel, Transition
 from core.mining.conformance.names import match_names
@@ -116,3 +116,11 @@ def test_names_match_apart_from_case_and_spaces_but_typos_are_only_named():
 def test_of_equally_good_alignments_the_one_that_explains_more_steps_wins(in_process):
     result = check_against_variants(log_of("ABC"), ["AR", "ABCDEF"])
     assert result.cases()["deviations"].tolist() == ["stops before D"]
+
+
+def test_tied_times_in_a_loop_prove_no_wrong_order(in_process, file):
+    steps = zip("SBABABAE", [0, 1, 1, 2, 2, 3, 3, 4], strict=True)
+    rows = [f"1,{step},2024-03-04T10:{minute:02}:00\n" for step, minute in steps]
+    log = read_log(file("".join(["case_id,activity,timestamp\n", *rows])))
+    result = check_against_variants(log, [list("SABABABE")])
+    assert result.cases()["status"].tolist() == ["order unknown"]
