@@ -40,7 +40,7 @@ def case_currencies(log: EventLog) -> pl.Series:
         return log.fixed_amounts["currency"]
     if log.roles.currency is None:
         return pl.repeat("", log.n_cases, eager=True).alias("currency")
-    return _event_currencies(log).extend_constant("", 1).gather(_deciding_events(log))
+    return event_currencies(log).extend_constant("", 1).gather(_deciding_events(log))
 
 
 @per_log
@@ -83,7 +83,7 @@ def _deciding_events(log: EventLog) -> Ints:
     return np.where(begins < ends, np.append(with_amount, 0)[chosen], log.n_events)
 
 
-def _event_currencies(log: EventLog) -> pl.Series:
+def event_currencies(log: EventLog) -> pl.Series:
     """A currency named once in a case holds for its events that name none."""
     named = pl.col("currency").cast(pl.String).str.to_uppercase()
     table = pl.DataFrame({"case": log.case, "currency": log.attributes[str(log.roles.currency)]})
@@ -96,7 +96,7 @@ def _amounts_in_case_currency(log: EventLog) -> Floats:
     amount = log.events["amount"].to_numpy()
     if log.roles.currency is None:
         return amount
-    same = _event_currencies(log) == case_currencies(log).gather(log.case)
+    same = event_currencies(log) == case_currencies(log).gather(log.case)
     return np.where(same.to_numpy(), amount, np.nan)
 
 

@@ -232,3 +232,15 @@ def test_a_count_that_depends_on_the_order_of_ties_says_so():
         .reasons(ODD)[0]
         .endswith("1 of 200 times, with steps of equal time put in their usual order.")
     )
+
+
+@pytest.mark.parametrize("later", ["EUR", "eur", ""])
+def test_a_changed_amount_is_found_however_its_currency_is_written(file, later):
+    rows = [
+        f"{case},{step},{MONDAY + timedelta(days=case, hours=n):%Y-%m-%d %H:%M},"
+        f"{(100 + case * 10) * (5 if case == 7 and n else 1)},{later if n else 'EUR'}\n"
+        for case in range(200)
+        for n, step in enumerate(["Order", "Invoice", "Pay"])
+    ]
+    log, _ = import_log(file("".join(["case_id,activity,timestamp,amount,currency\n", *rows])))
+    assert rank_cases(log).top(1)["case_id"].tolist() == ["7"]

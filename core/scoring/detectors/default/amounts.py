@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ....amounts import case_amounts, case_currencies, cases_with_varying_amount
+from ....amounts import case_amounts, case_currencies, cases_with_varying_amount, event_currencies
 from ....arrays import Floats, Ints
 from ....features.feature import Feature
 from ....formatting import counted, money, quoted
@@ -160,7 +160,7 @@ def _with_earlier(log: EventLog, steps: Steps) -> tuple[Floats, Ints]:
     known = np.flatnonzero(~np.isnan(amounts))
     follows = steps.case[known[1:]] == steps.case[known[:-1]]
     if log.roles.currency:
-        currency = steps.column(log.attributes[log.roles.currency]).gather(known)
+        currency = steps.column(event_currencies(log)).gather(known)
         follows &= currency.eq_missing(currency.shift()).to_numpy()[1:]
     earlier = np.full(len(amounts), -1)
     earlier[known[1:][follows]] = known[:-1][follows]
