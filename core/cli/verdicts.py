@@ -42,7 +42,8 @@ def command(
     workspace = Workspace.default()
     if request.settings == ReadSettings() and not request.cases:
         stored = workspace.open(workspace.entry_of(request.paths).id)
-        log, verdicts = stored.log.where(*request.filters), Verdicts(workspace, stored)
+        labelled = request.labels.apply(stored.log, request.paths, stored.report)
+        log, verdicts = labelled.where(*request.filters), Verdicts(workspace, stored)
         notice(
             f"Used the log as it was last read in the workspace: {stored.report.roles_in_words()}."
         )

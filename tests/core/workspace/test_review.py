@@ -153,3 +153,12 @@ def test_a_judged_case_comes_back_only_for_a_second_opinion(workspace, stored, v
     assert (case_for("A"), case_for("B")) == (None, 1)
     verdicts.record("002", NO, reviewer="B")
     assert (case_for("B"), case_for("C"), case_for("B", second_opinions=True)) == (None, None, 0)
+
+
+def test_the_command_ranks_the_stored_log_by_the_labels_that_it_is_given(run, file, stored):
+    labels = "case_id,fraud\n" + "".join(f"{n:03},{int(n > 30)}\n" for n in range(1, 41))
+    options = ("--labels", file(labels, "labels.csv"), "--method", "random-forest")
+    done = run("verdicts", file(LOG), *options, "--content", "log")
+    assert done.code == 0
+    first = pl.read_csv(done.out.encode()).filter(pl.col("case_rank") <= 5)
+    assert first["case_id"].min() > 30
