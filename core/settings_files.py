@@ -1,8 +1,8 @@
-"""The small TOML files that users write or save: mappings and filters."""
+"""The small TOML files that users write or save: mappings, filters and rules."""
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from .errors import InputError
 
@@ -26,3 +26,14 @@ def parse_toml(content: bytes, what: str) -> dict[str, Any]:
         raise InputError(f"{what} is not UTF-8 text. Save it again as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{what} is not valid TOML: {error}.") from error
+
+
+def parse_tables(content: bytes, kind: Literal["filter", "rule"]) -> list[Any]:
+    """The `[[kind]]` tables of a file, which may hold both kinds."""
+    document = parse_toml(content, f"The {kind} file")
+    tables = document.get(kind)
+    unknown = document.keys() - {"filter", "rule"}
+    if unknown or not tables or not isinstance(tables, list):
+        found = f", not {min(unknown)}" if unknown else ""
+        raise InputError(f"The {kind} file needs a [[{kind}]] table for each {kind}{found}.")
+    return tables

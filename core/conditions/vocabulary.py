@@ -9,7 +9,7 @@ from typing import Any, get_args, get_type_hints
 import tomli_w
 
 from ..errors import InputError, not_found
-from ..settings_files import parse_toml, read_settings_file
+from ..settings_files import parse_tables, read_settings_file
 from .activities import EndsWith, HasActivity, KeepActivities, LacksActivity, Rework, StartsWith
 from .attributes import AttributeRange, AttributeValue
 from .clock import OnHoliday, OutsideHours
@@ -49,12 +49,7 @@ def save_filters(filters: Iterable[Condition], path: str | PathLike[str]) -> Non
 
 
 def parse_filters(content: bytes) -> tuple[Condition, ...]:
-    document = parse_toml(content, "The filter file")
-    tables = document.get("filter")
-    unknown = document.keys() - {"filter", "rule"}
-    if unknown or not tables or not isinstance(tables, list):
-        found = f", not {min(unknown)}" if unknown else ""
-        raise InputError(f"The filter file needs a [[filter]] table for each filter{found}.")
+    tables = parse_tables(content, "filter")
     if len(tables) > MAX_FILTERS:
         raise InputError(f"The file has more than the limit of {MAX_FILTERS} filters.")
     filters = []

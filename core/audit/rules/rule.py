@@ -13,7 +13,7 @@ from ...conditions.vocabulary import condition_from, table_of, tables_as_toml
 from ...errors import InputError
 from ...formatting import quoted
 from ...log import EventLog
-from ...settings_files import parse_toml, read_settings_file
+from ...settings_files import parse_tables, read_settings_file
 
 MAX_RULES = 200
 
@@ -49,12 +49,7 @@ def save_rules(rules: Iterable[Rule], path: str | PathLike[str]) -> None:
 
 
 def parse_rules(content: bytes) -> Rules:
-    document = parse_toml(content, "The rule file")
-    tables = document.get("rule")
-    unknown = document.keys() - {"filter", "rule"}
-    if unknown or not tables or not isinstance(tables, list):
-        found = f", not {min(unknown)}" if unknown else ""
-        raise InputError(f"The rule file needs a [[rule]] table for each rule{found}.")
+    tables = parse_tables(content, "rule")
     return as_rules(rule_from(table, number) for number, table in enumerate(tables, start=1))
 
 
