@@ -11,6 +11,7 @@ from ..formatting import counted, percent, shortened
 from ..mining.graph import Link, Marker, Node, ProcessGraph
 from ..mining.simplify import simplify
 from .diagram import LINE, Arrow, Box, Diagram
+from .map_labels import heading
 from .style import BLUE, VERMILION
 
 GROUP_COLOURS = (VERMILION, BLUE)
@@ -58,12 +59,6 @@ def difference_map(comparison: Comparison, *, steps: int = USUAL_STEPS) -> Diagr
     if view.bridges:
         caption += " Dotted arrows pass through what is hidden."
     return Diagram(tuple(boxes), tuple(arrows), caption)
-
-
-def part_name(part: Node | Link) -> str:
-    if isinstance(part, tuple):
-        return " → ".join(map(part_name, part))
-    return part.value if isinstance(part, Marker) else shortened(part, 200)
 
 
 def _weighted(comparison: Comparison) -> ProcessGraph:
@@ -125,4 +120,4 @@ def _tooltip(part: Node | Link, row: Row, groups: Groups) -> tuple[str, ...]:
         f"({percent(row[f'{side}_share'])})"
         for side, group in zip(("first", "second"), groups, strict=True)
     )
-    return (part_name(part), *lines)
+    return (heading(part), *lines)

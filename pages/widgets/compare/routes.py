@@ -8,7 +8,8 @@ import streamlit as st
 
 from core.comparison.comparison import Comparison
 from core.comparison.routes import cases_through
-from core.drawing.difference_map import USUAL_STEPS, difference_map, part_name
+from core.drawing.difference_map import USUAL_STEPS, difference_map
+from core.drawing.map_labels import heading
 from core.formatting import percent, shortened
 from core.mining.simplify import MOST_ACTIVITIES
 from pages.widgets.clicks import selected_row
@@ -39,7 +40,7 @@ def show_difference_map(comparison: Comparison, key: str) -> None:
             st.button(
                 "All differences", icon=":material/arrow_back:", on_click=select, args=(None,)
             )
-            st.markdown(f"**{plain(part_name(part))}**")
+            st.markdown(f"**{plain(heading(part))}**")
             show_group_cases(comparison, f"{key} {part!r}", cases_through(comparison.log, part))
         with st.container(horizontal=True):
             make = partial(diagram.picture, "svg")
@@ -55,7 +56,7 @@ def _show_strongest(comparison: Comparison, key: str, select: Callable[[object],
         st.info("No step or path differs clearly. Click one on the map for its cases.")
         return
     st.caption("The widest gaps, drawn or not. Click here or on the map for the cases.")
-    rows = [(part_name(part), percent(first), percent(second)) for part, first, second in strongest]
+    rows = [(heading(part), percent(first), percent(second)) for part, first, second in strongest]
     shares = {
         side: st.column_config.TextColumn(shortened(group.name, 12), width=80, alignment="right")
         for side, group in zip(("first", "second"), comparison.groups, strict=True)
