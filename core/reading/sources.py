@@ -5,7 +5,7 @@ import hashlib
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BufferedIOBase
 from os import PathLike
@@ -36,6 +36,13 @@ class Source:
     def sha256(self) -> str:
         with self.path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def sources_of(
+    files: str | PathLike[str] | Source | Sequence[str | PathLike[str] | Source],
+) -> list[Source]:
+    several = [files] if isinstance(files, str | PathLike | Source) else files
+    return [Source.of(file) for file in several]
 
 
 def check_file(source: Source) -> None:

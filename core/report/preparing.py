@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from os import PathLike
 
 from ..audit.rules.rule import Rule, rules_as_toml
 from ..conditions.condition import Condition
@@ -12,7 +11,7 @@ from ..formatting import counted, listed, quoted, shortened
 from ..progress import Progress, unwatched
 from ..reading.importer import File, import_log
 from ..reading.settings import ReadSettings
-from ..reading.sources import Source, check_file
+from ..reading.sources import Source, check_file, sources_of
 from ..scoring.methods import DEFAULT_METHOD
 from ..scoring.ranking import DEFAULT_SEED
 from ..scoring.saving.model_file import load_model
@@ -109,11 +108,6 @@ def recorded_samples(workspace: Workspace, stored: StoredLog) -> tuple[RecordedS
         RecordedSample(entry=one, errors=samples.errors(one), results=tuple(samples.history(one)))
         for one in reversed(samples.entries())
     )
-
-
-def sources_of(files: File | Sequence[File]) -> list[Source]:
-    several = [files] if isinstance(files, str | PathLike | Source) else files
-    return [Source.of(file) for file in several]
 
 
 def described(file: File) -> StoredFile:

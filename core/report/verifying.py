@@ -13,7 +13,7 @@ from ..log import EventLog
 from ..mining.case import one_case
 from ..progress import Progress, unwatched
 from ..reading.importer import File, import_log
-from ..reading.sources import Source
+from ..reading.sources import Source, sources_of
 from ..scoring.saving.model_file import load_model
 from ..workspace.store import StoredFile
 from .compare_reports import report_differences
@@ -31,7 +31,7 @@ from .pack import (
     PackFile,
     read_pack,
 )
-from .preparing import described, sources_of
+from .preparing import described
 from .recipe import Recipe
 from .work import carry_out
 from .workpaper import Workpaper, installed_versions

@@ -24,7 +24,7 @@ from ..progress import Progress, unwatched
 from ..reading.importer import File, import_log
 from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
-from ..reading.sources import Source, check_file
+from ..reading.sources import Source, check_file, sources_of
 from .files import publish, staged
 from .log_files import load_log, save_log
 
@@ -110,8 +110,7 @@ class Workspace:
         progress: Progress = unwatched,
     ) -> StoredLog:
         """Copy files into the workspace, and read and store them as one log."""
-        several = [files] if isinstance(files, str | PathLike | Source) else files
-        kept = [self.keep_file(Source.of(file)) for file in several]
+        kept = [self.keep_file(source) for source in sources_of(files)]
         case_file = self.keep_file(Source.of(cases)) if cases else None
         return self.read(kept, settings or ReadSettings(), case_file=case_file, progress=progress)
 
