@@ -7,13 +7,13 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from core.amounts import varying_amount_notice
 from core.drawing.boundary_chart import boundary_chart
 from core.drawing.map_labels import share_of_cases
 from core.map_parts import MapPart
 from core.mining.graph import Marker, ProcessGraph, Subject
 from pages.widgets.case_list import show_cases
 from pages.widgets.filters.state import Opened, set_filters
+from pages.widgets.ranking_basis import note_varying_amounts
 from pages.widgets.text import plain
 
 _BARS, _MORE_BARS = 6, 15
@@ -34,8 +34,7 @@ def show_part(opened: Opened, part: MapPart) -> None:
     st.subheader(plain(part.title), anchor=False)
     lines = [f"**{plain(share_of_cases(len(part.cases), log.n_cases))}**", *map(plain, part.facts)]
     st.markdown("  \n".join(lines))
-    if log.has_amounts and (notice := varying_amount_notice(log)):
-        st.caption(plain(notice))
+    note_varying_amounts(log)
     is_all = len(part.cases) == log.n_cases
     with st.container(horizontal=True, gap="xsmall"):
         for label, icon, exclude in (
