@@ -37,7 +37,7 @@ class Trial:
         frauds = (kinds_of(log, path) != "normal")[self.rank(log).order[:100]].sum()
         yield "Onboarding from 2020-10-09: real frauds in the top 100", str(frauds)
         yield "Top 20 shared by two seeds, least of these logs", str(self.shared)
-        yield "Seconds to fit and score, most of these logs", f"{self.slowest:.1f}"
+        yield "Seconds to fit and score, slowest of these logs", f"{self.slowest:.1f}"
 
     def rank(self, log: EventLog) -> Ranking:
         began = time.perf_counter()
