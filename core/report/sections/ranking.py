@@ -5,7 +5,12 @@ import polars as pl
 from ...scoring.methods import method_named
 from ..contents import Section, Table, headed
 from ..work import Work
-from .review import CASE_HEADINGS, CASE_LOOKS, case_rows
+from .review import CASE_LOOKS, case_rows
+
+_TOP = {
+    **{"rank": "Rank", "case_id": "Case", "score": "Score", "amount": "Amount"},
+    **{"currency": "Currency", "reasons": "Reasons", "rules": "Rules hit", "verdict": "Verdict"},
+}
 
 
 def ranking_section(work: Work) -> Section:
@@ -34,6 +39,5 @@ def ranking_section(work: Work) -> Section:
     top = ranking.order[: recipe.top]
     verdicts = [case and case.status for case in map(work.review.cases.get, top.tolist())]
     rows = case_rows(work, top).with_columns(verdict=pl.Series(verdicts, dtype=pl.String))
-    rows = headed(rows, CASE_HEADINGS)
-    tables.append(Table.of("Top of the ranking", rows, printed=200, looks=CASE_LOOKS))
+    tables.append(Table.of("Top of the ranking", headed(rows, _TOP), printed=200, looks=CASE_LOOKS))
     return Section("Ranking", tuple(statements), tuple(tables))

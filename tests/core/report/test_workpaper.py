@@ -118,3 +118,9 @@ def test_the_page_prepares_a_workpaper_that_verifies(workspace, source):
     next(button for button in page.run().button if button.label == "Prepare").click().run()
     assert "1 key item" in page.success[0].value
     assert verify_workpaper(BytesIO(page.session_state["prepared"][2]), source)
+
+
+def test_the_top_cases_keep_the_column_order_that_stored_workpapers_have(file):
+    rows = [f"{n},{step}\n" for n in range(12) for step in ("Order", "Pay")]
+    paper = make_workpaper(file("".join(["case_id,activity\n", *rows])))
+    assert paper.tables["Top of the ranking"].columns[:3] == ("Rank", "Case", "Score")
