@@ -52,8 +52,11 @@ def cases_with_varying_amount(log: EventLog) -> int:
 def amount_totals(log: EventLog, cases: Mask | None = None) -> dict[str, float]:
     """The total of all cases, or of the marked ones, in each currency."""
     table = pl.DataFrame({"currency": case_currencies(log), "amount": case_amounts(log)})
-    chosen = table if cases is None else table.filter(pl.Series(cases))
-    groups = chosen.drop_nans("amount").partition_by("currency", as_dict=True)
+    return totals_by_currency(table if cases is None else table.filter(pl.Series(cases)))
+
+
+def totals_by_currency(cases: pl.DataFrame) -> dict[str, float]:
+    groups = cases.drop_nans("amount").partition_by("currency", as_dict=True)
     return {name: exact_sum(group["amount"]) for (name,), group in sorted(groups.items())}
 
 
@@ -102,7 +105,11 @@ def _amounts_in_case_currency(log: EventLog) -> Floats:
 
 def varying_amount_notice(log: EventLog) -> str | None:
     """What to tell a user who has not said which of a case's amounts counts."""
-    if log.roles.case_amount or not (varying := cases_with_varying_amount(log)):
+    return None if log.roles.case_amount else varying_amount_words(cases_with_varying_amount(log))
+
+
+def varying_amount_words(varying: int) -> str | None:
+    if not varying:
         return None
     return (
         f"The amount varies within {counted(varying, 'case')}, so each case's last value counts. "

@@ -19,7 +19,8 @@ from .formatting import quoted
 from .log import EventLog
 from .mining.dfg import directly_follows
 from .mining.graph import Link, ProcessGraph
-from .mining.heuristic import DEPENDENCY, SHORT_LOOPS, heuristic_net
+from .mining.heuristic import DEPENDENCY, SHORT_LOOPS, heuristic_net, net_of
+from .mining.merged import MergedGraph
 from .mining.rare_paths import RARE_SHARE, RareView, rare_limit, rare_paths, rare_view
 from .mining.simplify import MapView, simplify
 
@@ -123,7 +124,7 @@ class ProcessMap:
 
 
 def discover_map(
-    log: EventLog,
+    log: EventLog | MergedGraph,
     kind: str = "dfg",
     *,
     measure: str = "count",
@@ -150,15 +151,24 @@ def discover_map(
         )
     if kind == MapKind.RARE:
         rare_limit(log.n_cases, rare_share)  # refuses a bad share now, and not at the first use
-        graph = directly_follows(log)
-        return ProcessMap(graph, Measure(measure), activities, paths, across, rare_share)
+        return ProcessMap(graph_of(log), Measure(measure), activities, paths, across, rare_share)
     if kind == MapKind.DFG:
-        graph = directly_follows(log)
+        graph = graph_of(log)
     else:
-        graph = heuristic_net(
-            log, dependency=dependency, short_loops=short_loops, min_count=min_count
-        )
+        graph = mined_net(log, dependency, short_loops, min_count)
     return ProcessMap(graph, Measure(measure), activities, paths, across)
+
+
+def graph_of(log: EventLog | MergedGraph) -> ProcessGraph:
+    return log.graph if isinstance(log, MergedGraph) else directly_follows(log)
+
+
+def mined_net(
+    log: EventLog | MergedGraph, dependency: float, short_loops: float, min_count: int
+) -> ProcessGraph:
+    if isinstance(log, MergedGraph):
+        return net_of(log.graph, log.returns, dependency, short_loops, min_count)
+    return heuristic_net(log, dependency=dependency, short_loops=short_loops, min_count=min_count)
 
 
 def map_format(path: Path) -> MapFormat:

@@ -9,6 +9,8 @@ from .memo import per_log
 
 Days = NDArray[np.datetime64]
 DAY = 86_400_000_000  # in the microseconds of `EventLog.time`
+USUAL_PERIOD = (0.05, 0.95)  # as quantiles of the times
+Limits = tuple[float, float]
 
 
 @per_log
@@ -20,10 +22,18 @@ def is_far_off(log: EventLog) -> Mask:
     known = log.time[~np.isnan(log.time)]
     if not len(known):
         return np.zeros(log.n_events, dtype=bool)
-    low = float(np.quantile(known, 0.05, method="higher"))
-    high = float(np.quantile(known, 0.95, method="lower"))
+    low = float(np.quantile(known, USUAL_PERIOD[0], method="higher"))
+    high = float(np.quantile(known, USUAL_PERIOD[1], method="lower"))
+    return is_outside(log, far_off_limits(low, high))
+
+
+def far_off_limits(low: float, high: float) -> Limits:
     margin = max(366 * DAY, high - low)
-    low, high = min(low, high) - margin, max(low, high) + margin
+    return min(low, high) - margin, max(low, high) + margin
+
+
+def is_outside(log: EventLog, limits: Limits) -> Mask:
+    low, high = limits
     return np.asarray((log.time < low) | (log.time > high) | (log.start < low) | (log.start > high))
 
 

@@ -11,7 +11,9 @@ from ..maps import MapKind, discover_map, map_format
 from ..mining.heuristic import DEPENDENCY, SHORT_LOOPS
 from ..mining.rare_paths import RARE_SHARE
 from ..mining.simplify import MOST_ACTIVITIES, MOST_PATHS
-from .options import reads_log
+from ..partitioned.graph import merged_graph
+from ..partitioned.log import PartitionedLog
+from .cluster import reads_log_anywhere
 from .output import notice, output_file
 
 
@@ -23,9 +25,9 @@ def _named_as_map(output: Path | None) -> Path | None:
     return output
 
 
-@reads_log
+@reads_log_anywhere
 def command(
-    log: EventLog,
+    log: EventLog | PartitionedLog,
     output: Annotated[
         Path | None,
         Option(
@@ -66,7 +68,7 @@ def command(
     ] = RARE_SHARE,
 ) -> None:
     process_map = discover_map(
-        log,
+        log if isinstance(log, EventLog) else merged_graph(log),
         kind,
         measure=measure,
         activities=activities,

@@ -9,13 +9,16 @@ from ..conditions.vocabulary import load_filters
 from ..errors import ChoiceNeededError, InputError
 from ..formatting import listed
 from ..log import EventLog
+from ..partitioned.log import PartitionedLog
+from ..partitioned.ranking import apply_partitioned, rank_partitioned
 from ..scoring.methods import DEFAULT_METHOD, METHODS, method_named
 from ..scoring.ranking import DEFAULT_SEED, rank_cases
 from ..scoring.saving.model_file import CONFIDENTIAL, load_model, read_card, save_model
 from ..scoring.scorer import REASON_KINDS
 from ..scoring.shortlist import shortlist, weighting_in_words
 from ..writing.csv_file import write_csv
-from .options import reads_log, terminal_progress
+from .cluster import reads_log_anywhere
+from .options import terminal_progress
 from .output import inputs, notice, output_file
 
 
@@ -39,9 +42,9 @@ def _readable_model(path: Path | None) -> Path | None:
     return path
 
 
-@reads_log
+@reads_log_anywhere
 def command(
-    log: EventLog,
+    log: EventLog | PartitionedLog,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A CSV file. Without it, the CSV is printed.")
     ] = None,
@@ -90,14 +93,23 @@ def command(
         )
     if save_to and (save_to.resolve() == (output or Path("-")).resolve()):
         raise InputError("The model and the scores need a file each. Change --save-model or -o.")
-    filters = load_filters(fit_on) if fit_on else ()
+    if (fit_on or save_to) and not isinstance(log, EventLog):
+        raise InputError(
+            "--fit-on and --save-model do not work on a cluster. Fit and save a model on a part "
+            "of the log without --scheduler, and give it here with --model."
+        )
+    filters, method = load_filters(fit_on) if fit_on else (), method or DEFAULT_METHOD
     with terminal_progress() as progress:
-        if model:
+        if not isinstance(log, EventLog):
+            ranking = (
+                apply_partitioned(log, load_model(model))
+                if model
+                else rank_partitioned(log, method=method, seed=seed)
+            )
+        elif model:
             ranking = load_model(model).rank(log, progress=progress)
         else:
-            ranking = rank_cases(
-                log, method=method or DEFAULT_METHOD, seed=seed, fit_on=filters, progress=progress
-            )
+            ranking = rank_cases(log, method=method, seed=seed, fit_on=filters, progress=progress)
         try:
             chosen = shortlist(
                 ranking,

@@ -8,30 +8,32 @@ from ..amounts import totals_in_words
 from ..formatting import duration, listed, shortened
 from ..log import EventLog
 from ..mining.overview import summarize
+from ..partitioned.account import Account
+from ..partitioned.log import PartitionedLog
+from ..partitioned.summary import merged_findings, merged_summary
+from ..reading.folders import with_folders_opened
 from ..reading.quality import quality_findings
 from ..reading.report import ImportReport
 from ..reading.sources import Source
-from .options import Request, reads_log
+from .cluster import reads_log_anywhere
+from .options import Request
 from .output import say, say_json
 
 
-@reads_log
+@reads_log_anywhere
 def command(
-    log: EventLog,
-    report: ImportReport,
+    log: EventLog | PartitionedLog,
+    report: ImportReport | Account,
     request: Request,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
 ) -> None:
-    summary = summarize(log)
-    findings = quality_findings(log)
-    sources = [Source.of(path) for path in (*request.paths, request.cases) if path]
+    if isinstance(log, EventLog):
+        summary, findings = summarize(log), quality_findings(log)
+    else:
+        summary, findings = merged_summary(log), merged_findings(log)
+    sources = with_folders_opened(Source.of(p) for p in (*request.paths, request.cases) if p)
     files = [{"name": source.name, "sha256": source.sha256()} for source in sources]
-    rows = {
-        "rows_read": report.rows_read,
-        "rows_used": report.rows_used,
-        "rows_folded": report.rows_folded,
-        "rows_set_aside": report.rows_set_aside,
-    }
+    rows = report.row_counts
     if as_json:
         account = {
             "amount_column_sums": report.amount_sums,

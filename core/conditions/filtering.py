@@ -69,11 +69,14 @@ def in_scope(log: EventLog, filters: Filters) -> Filtered:
     filtered = apply_filters(log, filters)
     for number, left in enumerate(filtered.remainders):
         if not left.cases:
-            raise InputError(
-                f"No case is left after filter {number + 1} ({filters[number]}). "
-                "Remove it or widen it."
-            )
+            raise nothing_left(filters, number)
     return filtered
+
+
+def nothing_left(filters: Filters, place: int) -> InputError:
+    return InputError(
+        f"No case is left after filter {place + 1} ({filters[place]}). Remove it or widen it."
+    )
 
 
 def _sizes(log: EventLog, cases: Ints) -> dict[str, float]:

@@ -59,8 +59,12 @@ def figures(values: Floats) -> pl.Series:
 
 def amounts(log: EventLog, cases: Ints, values: Floats | None = None) -> pl.Series:
     """The cases' own amounts, or `values`, in the cases' currencies."""
-    shown = figures(case_amounts(log)[cases] if values is None else values)
-    return joined(shown, " ", case_currencies(log).gather(cases)).str.strip_chars_end()
+    shown = case_amounts(log)[cases] if values is None else values
+    return in_currencies(shown, case_currencies(log).gather(cases))
+
+
+def in_currencies(values: Floats, currencies: pl.Series) -> pl.Series:
+    return joined(figures(values), " ", currencies).str.strip_chars_end()
 
 
 def lengths_of_time(seconds: Floats) -> pl.Series:

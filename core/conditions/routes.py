@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from ..arrays import Mask
+from ..arrays import Ints, Mask
+from ..case_sample import case_sample
 from ..formatting import listed, quoted
 from ..log import EventLog
 from ..memo import per_log
 from ..mining.variants import find_variants
 from .condition import Condition, cases_with, check_activities, events_of, within
+from .phrases import joined
 from .values import Names, check_range, range_in_words
 
 _MOST_ADDED_ENDS = 20
@@ -30,13 +33,24 @@ class VariantFrequency(Condition):
         """Every log has variants."""
 
     def matches(self, log: EventLog) -> Mask:
-        variants = find_variants(log)
-        return within(variants.n_cases, self.min_cases, self.max_cases)[variants.of_case]
+        return self.holds(cases_on_route(log))
+
+    def holds(self, cases_on_route: Ints) -> Mask:
+        return within(cases_on_route, self.min_cases, self.max_cases)
+
+    def sentences(self, cases_on_route: Ints) -> pl.Series:
+        return joined("Cases on its route: ", cases_on_route, ".")
 
     def words(self) -> str:
         cases = range_in_words(self.min_cases, self.max_cases, "{:,}".format)
         noun = "case" if (self.max_cases or self.min_cases) == 1 else "cases"
         return f"its variant has {cases} {noun}"
+
+
+def cases_on_route(log: EventLog) -> Ints:
+    """For each case, how many take exactly its route."""
+    variants = find_variants(log)
+    return variants.n_cases[variants.of_case]
 
 
 @dataclass(frozen=True)
@@ -50,12 +64,15 @@ class Incomplete(Condition):
         check_activities(log, self.ends)
 
     def matches(self, log: EventLog) -> Mask:
-        closes = events_of(log, *(self.ends or usual_ends(log)))
-        return ~cases_with(log, closes & ~log.events["unfinished"].to_numpy())
+        return never_reaches(log, self.ends or usual_ends(log))
 
     def words(self) -> str:
         ends = listed(map(quoted, self.ends or ()), "or", most=2) or "a usual end"
         return f"is incomplete: never reaches {ends}"
+
+
+def never_reaches(log: EventLog, ends: Names) -> Mask:
+    return ~cases_with(log, events_of(log, *ends) & ~log.events["unfinished"].to_numpy())
 
 
 @per_log
@@ -66,6 +83,10 @@ def usual_ends(log: EventLog) -> tuple[str, ...]:
     that reach it stop there. While more than a tenth of them are left over, so does the activity
     that most of the rest stop at.
     """
+    return ends_of_sample(case_sample(log))
+
+
+def ends_of_sample(log: EventLog) -> tuple[str, ...]:
     early = np.ones(log.n_cases, dtype=bool)
     if log.has_times:
         early = log.case_starts <= np.nanmedian(log.case_starts)

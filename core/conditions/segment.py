@@ -7,16 +7,13 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ..arrays import Mask
+from ..case_hashes import Hashes, case_hashes, id_hashes
 from ..errors import InputError
 from ..formatting import counted, quoted
 from ..log import EventLog
-from ..memo import per_log
 from .condition import Condition
-
-Fingerprints = NDArray[np.uint64]
 
 MOST_CASES = 230_000  # what a filter file of 1 MB holds
 _SPARE_BITS = 22  # an id from another log passes for a member once in four million times
@@ -39,7 +36,7 @@ class InSegment(Condition):
                 f"A filter holds at most {MOST_CASES:,} cases, and this segment has "
                 f"{len(case_ids):,}. Ask for more segments, or split it by levels."
             )
-        own, every = _fingerprints(case_ids), _fingerprints_in(log)
+        own, every = id_hashes(case_ids), case_hashes(log)
         for bits in range(len(own).bit_length() + _SPARE_BITS, 65):
             members = np.unique(own >> np.uint64(64 - bits))
             if np.isin(every >> np.uint64(64 - bits), members).sum() == len(own):
@@ -61,13 +58,13 @@ class InSegment(Condition):
             )
 
     def matches(self, log: EventLog) -> Mask:
-        return np.isin(_fingerprints_in(log) >> np.uint64(64 - self.bits), self._members)
+        return np.isin(case_hashes(log) >> np.uint64(64 - self.bits), self._members)
 
     def words(self) -> str:
         return f"is in the segment {quoted(self.name)} of {counted(len(self._members), 'case')}"
 
     @cached_property
-    def _members(self) -> Fingerprints:
+    def _members(self) -> Hashes:
         unpacker = zlib.decompressobj()
         try:
             planes = unpacker.decompress(b64decode(self.members), 8 * MOST_CASES + 1)
@@ -75,25 +72,3 @@ class InSegment(Condition):
         except (ValueError, zlib.error):
             return np.empty(0, dtype=np.uint64)
         return np.cumsum(gaps.T.copy().view("<u8"), dtype=np.uint64)
-
-
-@per_log
-def _fingerprints_in(log: EventLog) -> Fingerprints:
-    return _fingerprints(log.case_ids)
-
-
-def _fingerprints(ids: pl.Series) -> Fingerprints:
-    """Part of the file format, so not Polars' hash, which changes between its releases."""
-    lengths = ids.str.len_bytes().to_numpy().astype(np.int64)
-    ends = np.cumsum(lengths)
-    text = np.frombuffer(ids.str.join("").item().encode(), np.uint8)
-    place = (np.arange(1, len(text) + 1) - np.repeat(ends - lengths, lengths)).astype(np.uint64)
-    sums = np.append(np.uint64(0), np.cumsum(_mixed(place << np.uint64(8) | text)))
-    return _mixed(sums[ends] - sums[ends - lengths])
-
-
-def _mixed(values: Fingerprints) -> Fingerprints:
-    for shift in (32, 29, 32):
-        values *= np.uint64(0x9E3779B97F4A7C15)
-        values ^= values >> np.uint64(shift)
-    return values

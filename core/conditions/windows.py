@@ -1,5 +1,6 @@
 """Cases or steps that share a vendor, device or performer, and come close together in time."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,20 +11,52 @@ from ..arrays import Floats, Ints, Mask
 from ..errors import InputError
 from ..formatting import listed, quoted
 from ..log import NOBODY, EventLog
+from ..memo import per_log
 from ..periods import DAY
 from .attributes import column_values
 from .condition import check_activities, events_of
 from .limits import OnLimit
-from .phrases import amounts, has_only_a_date, joined, lengths_of_time
+from .phrases import has_only_a_date, in_currencies, joined, lengths_of_time
 from .proven import Facts, Proven, either, first_in_each_case, require
 from .values import Names, Seconds, seconds_as_text
 
 _UNITS_PER_AMOUNT = 10_000  # totals are kept in whole units, so they are exact
 _NAMED_CASES = 4
 
+GROUP = pl.col(r"^key \d+$")  # the columns of `Windowed.entries` that put an entry in its group
+
 
 @dataclass(frozen=True)
-class SplitOrders(OnLimit):
+class Windowed(Proven):
+    """Judged from its entries alone, so a group's entries can be gathered from many partitions."""
+
+    @abstractmethod
+    def entries(self, log: EventLog) -> pl.DataFrame:
+        """`case`, `case_id`, `step`, `time` and `GROUP` of what is counted, in the log's order."""
+
+    @abstractmethod
+    def found(self, entries: pl.DataFrame) -> Facts:
+        """For each entry that meets the condition, its `row`, which rises, and its window."""
+
+    @abstractmethod
+    def told(self, entries: pl.DataFrame, facts: Facts) -> pl.Series: ...
+
+    def facts(self, log: EventLog) -> Facts:
+        entries = _entries_in(log, self)
+        facts = self.found(entries)
+        return facts | {"case": entries["case"].to_numpy()[facts["row"]]}
+
+    def sentences(self, log: EventLog, facts: Facts) -> pl.Series:
+        return self.told(_entries_in(log, self), facts)
+
+
+@per_log
+def _entries_in(log: EventLog, condition: Windowed) -> pl.DataFrame:
+    return condition.entries(log)
+
+
+@dataclass(frozen=True)
+class SplitOrders(Windowed, OnLimit):
     """Cases under the limit, begun within a time of each other, that together reach it."""
 
     kind = "split_orders"
@@ -38,22 +71,27 @@ class SplitOrders(OnLimit):
         super().check(log)
         _check_groups(log, self.by)
 
-    def facts(self, log: EventLog) -> Facts:
+    def entries(self, log: EventLog) -> pl.DataFrame:
         found = self._amounts(log)
         events = _openings(log)[(found > 0) & (found < self.limit)]
         keys = [*_keys(log, self.by, events), case_currencies(log).gather(log.case[events])]
-        events, ends = _windows(log, events, log.case_starts[log.case[events]], keys, self.within)
-        units = np.round(found[log.case[events]] * _UNITS_PER_AMOUNT).astype(np.int64)
-        sums = np.append(0, np.cumsum(units))
+        entries = _entries(log, events, log.case_starts[log.case[events]], keys, self.within)
+        units = np.round(found[entries["case"].to_numpy()] * _UNITS_PER_AMOUNT)
+        return entries.with_columns(units=units.astype(np.int64))
+
+    def found(self, entries: pl.DataFrame) -> Facts:
+        rows, ends = _windows(entries, self.within)
+        sums = np.append(0, np.cumsum(entries["units"].to_numpy()[rows]))
         totals = sums[ends] - sums[:-1]
         is_several = ends - np.arange(len(ends)) > 1
         reaches = totals >= round(self.limit * _UNITS_PER_AMOUNT)
-        facts = _members(log, events, ends, is_several & reaches)
+        facts = _members(rows, ends, is_several & reaches)
         return facts | {"total": totals[facts["window"]]}
 
-    def sentences(self, log: EventLog, facts: Facts) -> pl.Series:
-        total = amounts(log, facts["case"], facts["total"] / _UNITS_PER_AMOUNT)
-        group = _group_in_words(log, facts, self.by, "cases", log.case_starts[log.case])
+    def told(self, entries: pl.DataFrame, facts: Facts) -> pl.Series:
+        currencies = entries[f"key {len(self.by)}"].gather(facts["row"])
+        total = in_currencies(facts["total"] / _UNITS_PER_AMOUNT, currencies)
+        group = _group_in_words(entries, facts, self.by, "cases")
         return joined(group, f". Each is under {self._limit()}; together they are ", total, ".")
 
     def words(self) -> str:
@@ -64,7 +102,7 @@ class SplitOrders(OnLimit):
 
 
 @dataclass(frozen=True)
-class TooMany(Proven):
+class TooMany(Windowed):
     """At least `times` cases begin within a time, or with `activities`, as many of those steps."""
 
     kind = "too_many"
@@ -77,25 +115,24 @@ class TooMany(Proven):
         check_activities(log, self.activities)
         _check_groups(log, self.by or ())
 
-    def facts(self, log: EventLog) -> Facts:
+    def entries(self, log: EventLog) -> pl.DataFrame:
         names = self.activities
         events = np.flatnonzero(events_of(log, *names)) if names else _openings(log)
-        keys = _keys(log, self.by or (), events)
-        events, ends = _windows(log, events, self._times(log)[events], keys, self.within)
-        return _members(log, events, ends, ends - np.arange(len(ends)) >= self.times)
+        times = log.time[events] if names else log.case_starts
+        return _entries(log, events, times, _keys(log, self.by or (), events), self.within)
 
-    def sentences(self, log: EventLog, facts: Facts) -> pl.Series:
-        group = _group_in_words(log, facts, self.by or (), self._noun(), self._times(log))
-        return joined(group, ".")
+    def found(self, entries: pl.DataFrame) -> Facts:
+        rows, ends = _windows(entries, self.within)
+        return _members(rows, ends, ends - np.arange(len(ends)) >= self.times)
+
+    def told(self, entries: pl.DataFrame, facts: Facts) -> pl.Series:
+        return joined(_group_in_words(entries, facts, self.by or (), self._noun()), ".")
 
     def words(self) -> str:
         return (
             f"is among {self.times:,} or more {self._noun()}{_same(self.by or ())} "
             f"within {seconds_as_text(self.within)}"
         )
-
-    def _times(self, log: EventLog) -> Floats:
-        return log.time if self.activities else log.case_starts[log.case]
 
     def _noun(self) -> str:
         return f"steps {either(self.activities)}" if self.activities else "cases"
@@ -140,54 +177,59 @@ def _keys(log: EventLog, by: Names, events: Ints) -> list[pl.Series]:
     return keys
 
 
-def _windows(
+def _entries(
     log: EventLog, events: Ints, times: Floats, keys: list[pl.Series], seconds: float
-) -> tuple[Ints, Ints]:
-    """The events by group and time, and the end of the window that each of them opens.
-
-    A blank is in no group. Dates alone cannot show that events came within less than a day.
-    """
+) -> pl.DataFrame:
+    """A blank is in no group. Dates alone cannot show that events came within less than a day."""
     if seconds * 1e6 < DAY:
         times = np.where(has_only_a_date(log, events), np.nan, times)
     named = {f"key {place}": key for place, key in enumerate(keys or [pl.Series(events * 0)])}
-    table = pl.DataFrame({**named, "time": times, "event": events}).drop_nulls().drop_nans("time")
-    table = table.sort(*named, "time", "event")
-    groups = table.select(pl.struct(*named).rle_id()).to_series().to_numpy()
+    case = log.case[events]
+    own = {"case": case, "case_id": log.case_ids.gather(case), "step": events - log.bounds[case]}
+    return pl.DataFrame({**own, **named, "time": times}).drop_nulls().drop_nans("time")
+
+
+def _windows(entries: pl.DataFrame, seconds: float) -> tuple[Ints, Ints]:
+    """The entries' rows by group and time, and the end of the window that each of them opens."""
+    # A group is named by its first row, which spares sorting the keys.
+    table = entries.with_row_index("row").select(
+        "row", "time", group=pl.min("row").over(pl.struct(GROUP).alias("key"))
+    )
+    table = table.sort("group", "time", "row")
     # Complex numbers sort by their real part first, which makes a key of two parts.
-    order = groups + 1j * table["time"].to_numpy()
-    return table["event"].to_numpy(), np.searchsorted(order, order + seconds * 1e6j, side="right")
+    order = table["group"].to_numpy() + 1j * table["time"].to_numpy()
+    rows = table["row"].to_numpy().astype(np.int64)
+    return rows, np.searchsorted(order, order + seconds * 1e6j, side="right")
 
 
-def _members(log: EventLog, events: Ints, ends: Ints, is_full: Mask) -> Facts:
-    """A row for each event in a full window, with the earliest such window."""
-    full, places = np.flatnonzero(is_full), np.arange(len(events))
-    windows = np.append(full, len(events))[np.searchsorted(ends[full], places, side="right")]
+def _members(rows: Ints, ends: Ints, is_full: Mask) -> Facts:
+    """For each entry in a full window, its `row` and the earliest such window."""
+    full, places = np.flatnonzero(is_full), np.arange(len(rows))
+    windows = np.append(full, len(rows))[np.searchsorted(ends[full], places, side="right")]
     places = places[windows <= places]
-    places = places[np.argsort(events[places])]
+    places = places[np.argsort(rows[places])]
     windows = windows[places]
     lasts = ends[windows] - 1
-    facts = {"case": log.case[events[places]], "window": windows, "count": lasts - windows + 1}
-    facts |= {"last": events[lasts]}
+    facts = {"row": rows[places], "window": windows, "count": lasts - windows + 1}
+    facts |= {"last": rows[lasts]}
     return facts | {
-        f"member {n}": events[np.minimum(windows + n, lasts)] for n in range(_NAMED_CASES)
+        f"member {n}": rows[np.minimum(windows + n, lasts)] for n in range(_NAMED_CASES)
     }
 
 
-def _group_in_words(log: EventLog, facts: Facts, by: Names, noun: str, times: Floats) -> pl.Series:
+def _group_in_words(entries: pl.DataFrame, facts: Facts, by: Names, noun: str) -> pl.Series:
     first = facts["member 0"]
     shared: list[str | pl.Series] = []
-    for column, key in zip(by, _keys(log, by, first), strict=True):
-        shared += [
-            " and " if shared else " with ",
-            f"{_column_in_words(column)} “",
-            key.cast(pl.String),
-            "”",
-        ]
-    cases = [log.case[facts[f"member {n}"]] for n in range(_NAMED_CASES)]
-    ids: list[str | pl.Series] = [log.case_ids.gather(cases[0])]
+    for place, column in enumerate(by):
+        key = entries[f"key {place}"].gather(first).cast(pl.String)
+        shared += [" and " if shared else " with ", f"{_column_in_words(column)} “", key, "”"]
+    members = [facts[f"member {n}"] for n in range(_NAMED_CASES)]
+    cases = [entries["case"].to_numpy()[rows] for rows in members]
+    ids: list[str | pl.Series] = [entries["case_id"].gather(first)]
     for n in range(1, _NAMED_CASES):
         repeats = np.flatnonzero(np.any([cases[n] == other for other in cases[:n]], axis=0))
-        ids.append((", " + log.case_ids.gather(cases[n])).scatter(repeats, None))
+        ids.append((", " + entries["case_id"].gather(members[n])).scatter(repeats, None))
     more = pl.Series(["", " and more"]).gather((facts["count"] > _NAMED_CASES).astype(np.int32))
+    times = entries["time"].to_numpy()
     span = lengths_of_time((times[facts["last"]] - times[first]) / 1e6)
     return joined("One of ", facts["count"], f" {noun}", *shared, " in ", span, ": ", *ids, more)

@@ -36,12 +36,21 @@ def heuristic_net(
     `(ab - ba) / (ab + ba + 1)` reaches `dependency`. Where neither direction does, both stay if
     `(aba + bab) / (aba + bab + 1)` reaches `short_loops`.
     """
+    return net_of(directly_follows(log), returns_in(log), dependency, short_loops, min_count)
+
+
+def net_of(
+    graph: ProcessGraph,
+    returns: pl.DataFrame,
+    dependency: float,
+    short_loops: float,
+    min_count: int,
+) -> ProcessGraph:
     for name, threshold in (("dependency", dependency), ("short-loop", short_loops)):
         if not 0 <= threshold <= 1:
             raise InputError(f"The {name} threshold is {threshold}. Give a value from 0 to 1.")
-    graph = directly_follows(log)
     forth, back = pl.col("count"), pl.col("count_back")
-    paths = _with_reverse(graph.edges.join(_returns(log), on=_PAIR, how="left"))
+    paths = _with_reverse(graph.edges.join(returns, on=_PAIR, how="left"))
     paths = paths.with_columns(
         dependency=pl.when(pl.col("source") == pl.col("target"))
         .then(forth / (forth + 1))
@@ -104,7 +113,7 @@ def parallel_branches(
 
 
 @per_log
-def _returns(log: EventLog) -> pl.DataFrame:
+def returns_in(log: EventLog) -> pl.DataFrame:
     """How often a case goes from `source` to `target` and straight back."""
     first, second, third = log.activity[:-2], log.activity[1:-1], log.activity[2:]
     found = (first == third) & (first != second) & (log.case[:-2] == log.case[2:])

@@ -9,12 +9,19 @@ from ..arrays import ranges
 from ..log import EventLog
 from .graph import Link, Marker, Node, Shortcut
 
+Candidates = tuple[tuple[Link, tuple[Node, ...]], ...]  # each with the steps that it skips
+
 _LONGEST_SKIP = 3  # steps
 _RARER_THAN_USUAL = 4  # times; a step that more cases pass by is optional, not skipped
 _MOST_CHECKED = 500  # the most frequent candidates; no map has room for more
 
 
 def find_shortcuts(log: EventLog, counts: dict[Link, int]) -> tuple[Shortcut, ...]:
+    candidates = shortcut_candidates(counts)
+    return shortcuts_of(candidates, cases_lacking(log, candidates)) if candidates else ()
+
+
+def shortcut_candidates(counts: dict[Link, int]) -> Candidates:
     """`counts` has the log's links, most frequent first."""
     usual_next: dict[Node, Node] = {}
     usual_previous: dict[Node, Node] = {}
@@ -23,11 +30,13 @@ def find_shortcuts(log: EventLog, counts: dict[Link, int]) -> tuple[Shortcut, ..
             usual_next.setdefault(source, target)
             usual_previous.setdefault(target, source)
     routes = ((link, _usual_route(link, usual_next, usual_previous, counts)) for link in counts)
-    candidates = list(islice((found for found in routes if found[1]), _MOST_CHECKED))
-    if not candidates:
-        return ()
-    lacking = _cases_lacking(log, candidates)
-    found = ((candidates[place], cases) for place, cases in lacking.rows())
+    return tuple(islice((found for found in routes if found[1]), _MOST_CHECKED))
+
+
+def shortcuts_of(candidates: Candidates, lacking: pl.DataFrame) -> tuple[Shortcut, ...]:
+    """`lacking` has the `cases_lacking` of a log, or of each of its partitions."""
+    totals = lacking.group_by("place").sum().sort("case", "place", descending=[True, False])
+    found = ((candidates[place], cases) for place, cases in totals.rows())
     return tuple(Shortcut(link, skipped, cases) for (link, skipped), cases in found)
 
 
@@ -56,15 +65,16 @@ def _usual_route(
     return ()
 
 
-def _cases_lacking(log: EventLog, candidates: list[tuple[Link, tuple[Node, ...]]]) -> pl.DataFrame:
+def cases_lacking(log: EventLog, candidates: Candidates) -> pl.DataFrame:
     """Each candidate's place, with the cases that skip a step and do not just move it."""
     nodes: list[Node] = [*log.activities, *Marker]
     code, size = {node: place for place, node in enumerate(nodes)}, len(nodes)
     wanted = pl.DataFrame(
         [
-            (place, code[source] * size + code[target], code[step])
+            (place, code[source] * size + code[target], code.get(step, -1))
             for place, ((source, target), skipped) in enumerate(candidates)
             for step in skipped
+            if source in code and target in code  # a partition may lack any activity
         ],
         schema={"place": pl.Int64, "link": pl.Int64, "step": pl.Int32},
         orient="row",
@@ -86,5 +96,4 @@ def _cases_lacking(log: EventLog, candidates: list[tuple[Link, tuple[Node, ...]]
         taken.join(done, on=["case", "step"], how="anti")
         .group_by("place")
         .agg(pl.col("case").n_unique())
-        .sort("case", "place", descending=[True, False])
     )

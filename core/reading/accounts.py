@@ -13,7 +13,7 @@ _PROGRAM = (
 
 
 def guess_system_accounts(log: EventLog) -> tuple[str, ...]:
-    return tuple(sorted({*_by_name(log.resources), *_never_resting(log)}))
+    return tuple(sorted({*named_as_systems(log.resources), *_never_resting(log)}))
 
 
 def _never_resting(log: EventLog) -> list[str]:
@@ -36,9 +36,9 @@ def _never_resting(log: EventLog) -> list[str]:
     return [log.resources[code] for code in busy["resource"]]
 
 
-def _by_name(performers: tuple[str, ...]) -> tuple[str, ...]:
+def named_as_systems(performers: tuple[str, ...]) -> tuple[str, ...]:
     """
-    >>> _by_name(("NONE", "WF-BATCH", "batch_00", "Abbot", "user_01"))
+    >>> named_as_systems(("NONE", "WF-BATCH", "batch_00", "Abbot", "user_01"))
     ('NONE', 'WF-BATCH', 'batch_00')
     """
     names = pl.Series(performers, dtype=pl.String)

@@ -14,6 +14,8 @@ from .values.clocks import time_of_day
 from .values.dates import ORDERS
 from .values.moments import Moments, parse_together
 
+BORROWED_OFFSET = "had no offset from UTC and took that of the row before."
+
 
 def time_cells(cells: pl.DataFrame, columns: tuple[str, ...]) -> pl.Series:
     """One column of times, or a date column and a time of day put together."""
@@ -38,9 +40,7 @@ def read_times(columns: list[pl.Series], settings: ReadSettings) -> tuple[list[M
                 notices.append(f"Times with no offset were taken as UTC and moved to {zone}.")
             moments = _on_clock_of(moments, zone)
         elif bare and moments.offset.count():
-            notices.append(
-                f"{counted(bare, 'time')} had no offset from UTC and took that of the row before."
-            )
+            notices.append(f"{counted(bare, 'time')} {BORROWED_OFFSET}")
             moments = _with_borrowed_offsets(moments)
         result.append(moments)
     return result, list(dict.fromkeys(notices))

@@ -66,9 +66,14 @@ def import_log(
     """`read_log`, with the account of every row in place of warnings."""
     asked = ReadSettings.from_dict((mapping.to_dict() if mapping else {}) | settings)
     progress(0.05, "Reading the file")
-    table, case_table = _table(source, asked), _case_table(cases, asked)
+    return import_table(_table(source, asked), _case_table(cases, asked), asked, progress)
+
+
+def import_table(
+    table: Table, case_table: Table | None, asked: ReadSettings, progress: Progress = unwatched
+) -> tuple[EventLog, ImportReport]:
     progress(0.5, "Finding the columns")
-    table, case_table = _without_ignored(table, case_table, asked.ignore)
+    table, case_table = without_ignored(table, case_table, asked.ignore)
     settled = guess_structure(table, asked)
     if case_table is not None:
         table = join_cases(table, case_table, settled)
@@ -104,7 +109,7 @@ def _case_table(cases: "Origin | None", settings: ReadSettings) -> Table | None:
     return None if cases is None else _table(cases, replace(settings, sheet=settings.case_sheet))
 
 
-def _without_ignored(
+def without_ignored(
     table: Table, cases: Table | None, ignore: tuple[str, ...]
 ) -> tuple[Table, Table | None]:
     for name in ignore:

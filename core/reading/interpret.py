@@ -56,7 +56,7 @@ def interpret(
     if settled.amount:
         aside = sums_set_aside(table.keep(table.origin["fault"].is_not_null()), settled)
         reading.sums["set aside"] = aside
-        reading.sums["read"] = _added(
+        reading.sums["read"] = ledger.added_sums(
             reading.sums["read"], sums_set_aside(table.keep(~is_usable), settled)
         )
     idle = pl.Series(table.cases_without_events, dtype=pl.String).unique(maintain_order=True)
@@ -77,10 +77,6 @@ def interpret(
         sample=pl.DataFrame([as_text(cells) for cells in table.cells.head(SAMPLE_ROWS)]),
         notices=(*losses, *table.notices, *reading.notices, *doubts(log, table, asked, settled)),
     )
-
-
-def _added(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
-    return {name: round(first.get(name, 0) + second.get(name, 0), 4) for name in first | second}
 
 
 def _with_faults(table: Table, settings: ReadSettings) -> Table:

@@ -57,6 +57,10 @@ def sums_by_currency(amounts: pl.Series, currencies: pl.Series | None) -> dict[s
     return dict(sorted((str(name), exact_sum(rows["amount"])) for (name,), rows in groups))
 
 
+def added_sums(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
+    return {name: round(first.get(name, 0) + second.get(name, 0), 4) for name in first | second}
+
+
 def _places(table: Table) -> dict[str, pl.Series]:
     files = pl.Series(table.files, dtype=pl.String).gather(table.origin["source_file"])
     return {"file": files, "row": table.origin["source_row"]}

@@ -46,6 +46,11 @@ class ImportReport:
         return self.set_aside.height
 
     @property
+    def row_counts(self) -> dict[str, int]:
+        names = ("rows_read", "rows_used", "rows_folded", "rows_set_aside")
+        return {name: getattr(self, name) for name in names}
+
+    @property
     def columns_by_role(self) -> dict[str, tuple[str, ...]]:
         """The roles that have a column, by their titles."""
         values = {title: getattr(self.settled, role) for role, title in ROLE_TITLES.items()}

@@ -46,10 +46,14 @@ def sources_of(
 
 
 def check_file(source: Source) -> None:
+    check_is_file(source)
+    limits.check_size(source.path.stat().st_size)
+
+
+def check_is_file(source: Source) -> None:
     if not source.path.is_file():
         what = "is a folder, not a file" if source.path.is_dir() else "was not found"
         raise InputError(f"{source.path} {what}. Check the path.")
-    limits.check_size(source.path.stat().st_size)
 
 
 def unpacked(source: Source, scratch: Path) -> list[Source]:

@@ -26,15 +26,21 @@ def merge_lookalikes(activities: pl.Series) -> pl.Series:
     return activities.replace(lookalikes(counts))
 
 
-def lookalikes_in(log: EventLog) -> dict[str, str]:
+def activity_counts(log: EventLog) -> dict[str, int]:
     counts = np.bincount(log.activity, minlength=len(log.activities)).tolist()
-    return lookalikes(dict(zip(log.activities, counts, strict=True)))
+    return dict(zip(log.activities, counts, strict=True))
 
 
 def lookalike_notice(log: EventLog) -> str | None:
     if not lookalikes(dict.fromkeys(log.activities, 0)):  # no need to count events
         return None
-    pairs = (f"{quoted(rare)} beside {quoted(usual)}" for rare, usual in lookalikes_in(log).items())
+    return lookalike_words(activity_counts(log))
+
+
+def lookalike_words(counts: dict[str, int]) -> str | None:
+    pairs = [f"{quoted(rare)} beside {quoted(usual)}" for rare, usual in lookalikes(counts).items()]
+    if not pairs:
+        return None
     return (
         f"Activity names differ only by letter case or spaces: {listed(pairs, most=3)}. "
         "They count as different steps unless merged (--merge-activities)."

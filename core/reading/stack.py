@@ -1,5 +1,6 @@
 """Any number of files, packed or not, as one table."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +11,7 @@ import polars as pl
 
 from ..errors import InputError
 from ..formatting import listed, quoted
+from .folders import with_folders_opened
 from .formats.detect import read_table
 from .headings import suggests
 from .limits import check_shape
@@ -23,21 +25,21 @@ def read_files(sources: Sequence[Source], settings: ReadSettings) -> Table:
         raise InputError("No file was given. Name the log to read.")
     with TemporaryDirectory(prefix="casetrail-") as scratch:
         files: list[Source] = []
-        for source in sources:
+        for source in with_folders_opened(sources):
             check_file(source)
-            with _naming(source):
+            with naming(source):
                 files += unpacked(source, Path(scratch))
-        _refuse_copies(files)
+        refuse_copies(files)
         tables = []
         for file in files:
-            with _naming(file):
+            with naming(file):
                 tables.append(read_table(file, settings))
     names = tuple(file.name for file in files)
-    return replace(tables[0] if len(tables) == 1 else _stacked(tables, names), files=names)
+    return replace(tables[0] if len(tables) == 1 else stacked(tables, names), files=names)
 
 
 @contextmanager
-def _naming(source: Source) -> Iterator[None]:
+def naming(source: Source) -> Iterator[None]:
     """Errors say which file they are about."""
     try:
         yield
@@ -48,11 +50,12 @@ def _naming(source: Source) -> Iterator[None]:
         raise InputError(f"{source.name} cannot be read: {error.strerror or error}.") from error
 
 
-def _refuse_copies(files: list[Source]) -> None:
+def refuse_copies(files: list[Source]) -> None:
     sizes = [file.path.stat().st_size for file in files]
+    times = Counter(sizes)
     seen: dict[str, Source] = {}
     for file, size in zip(files, sizes, strict=True):
-        if sizes.count(size) > 1:
+        if times[size] > 1:
             digest = file.sha256()
             if digest in seen:
                 raise InputError(
@@ -62,7 +65,7 @@ def _refuse_copies(files: list[Source]) -> None:
             seen[digest] = file
 
 
-def _stacked(tables: list[Table], names: tuple[str, ...]) -> Table:
+def stacked(tables: list[Table], names: tuple[str, ...]) -> Table:
     spelling: dict[str, str] = {}
     for table in tables:
         for column in table.cells.columns:

@@ -15,6 +15,7 @@ class Method:
     about: str  # what it looks for, and how to read its score
     home: str  # module and function, imported on demand because some are slow to load
     needs_label: bool = False
+    judges_alone: bool = False  # by a fit that needs no labels, and no history of earlier cases
 
     @property
     def fit(self) -> Scorer:
@@ -32,6 +33,7 @@ METHODS = {
         "when, its amount and its other values. One point more is ten times the evidence that "
         "something is out of line. Labels play no part.",
         home=".detectors.default.scorer:fit_default",
+        judges_alone=True,
     ),
     "isolation-forest": Method(
         title="Isolation Forest",
@@ -39,6 +41,7 @@ METHODS = {
         about="Cases that differ most from the rest come first. Scores run from 0 to 1, and one "
         "well above 0.5 is unusual. Labels play no part.",
         home=".detectors.isolation_forest:fit_isolation_forest",
+        judges_alone=True,
     ),
     "ecod": Method(
         title="ECOD",
@@ -46,6 +49,7 @@ METHODS = {
         about="Cases with extreme values in many features come first. Each feature adds more to "
         "the score the fewer cases lie as far out in it. Labels play no part.",
         home=".detectors.ecod:fit_ecod",
+        judges_alone=True,
     ),
     "knn": Method(
         title="Nearest neighbours",
@@ -53,6 +57,7 @@ METHODS = {
         about="Cases that resemble no others come first. The score is the mean distance to the 20 "
         "most similar cases, in standard deviations. Labels play no part.",
         home=".detectors.distances.neighbours:fit_knn",
+        judges_alone=True,
     ),
     "lof": Method(
         title="Local outlier factor",
@@ -61,6 +66,7 @@ METHODS = {
         "usual; at 3, a case has three times the room that its neighbours have. Labels play no "
         "part.",
         home=".detectors.distances.neighbours:fit_lof",
+        judges_alone=True,
     ),
     "cluster": Method(
         title="Cluster distance",
@@ -68,6 +74,7 @@ METHODS = {
         about="Cases that fit none of the large groups come first. The score is the distance to "
         "the nearest group's centre, in standard deviations. Labels play no part.",
         home=".detectors.distances.clusters:fit_cluster",
+        judges_alone=True,
     ),
     "ocsvm": Method(
         title="One-class SVM",
@@ -75,6 +82,7 @@ METHODS = {
         about="A boundary is drawn around the usual cases, and those furthest outside it come "
         "first. It does best when fitted on cases known to be good. Labels play no part.",
         home=".detectors.distances.one_class_svm:fit_ocsvm",
+        judges_alone=True,
     ),
     "behaviour": Method(
         title="Behaviour",

@@ -19,6 +19,7 @@ from ..progress import Progress, unwatched
 from ..writing.event_table import event_table
 from .fitted_part import JoinedScores, cases_to_fit_on, split_log
 from .methods import DEFAULT_METHOD, method_named
+from .sampled import fit_any_size, sample_notice
 from .scorer import MOST_REASONS, REASON_KINDS, Model, Scores
 
 if TYPE_CHECKING:
@@ -82,6 +83,9 @@ class Ranking:
                 f"Fitted on {fitted:,} of {counted(self.log.n_cases, 'case')}: "
                 f"{'; '.join(map(str, self.fit_on))}. The others are judged by that fit."
             )
+        if not self.is_applied:
+            lengths = self.log.case_lengths[cases_to_fit_on(self.log, self.fit_on)]
+            notices += filter(None, [sample_notice(self.method, len(lengths), lengths.sum())])
         model = self.model
         if isinstance(model, Sampled) and model.cases_sampled < model.cases_fitted:
             notices.append(
@@ -176,15 +180,15 @@ def rank_cases(
 
 @cache
 def _ranker(method: str) -> Callable[..., Ranking]:
-    scorer = method_named(method).fit
+    method_named(method)
 
     def rank(log: EventLog, seed: int, fit_on: Filters, *, progress: Progress) -> Ranking:
         is_fitted = cases_to_fit_on(log, fit_on)
         if is_fitted.all():
-            fit = scorer(log, seed=seed, progress=progress)
+            fit = fit_any_size(log, method, seed=seed, progress=progress)
             return Ranking(log, method, fit.model, fit.scores, fit_on, seed)
         part, rest = split_log(log, fit_on)
-        fit = scorer(part, seed=seed, progress=progress)
+        fit = fit_any_size(part, method, seed=seed, progress=progress)
         progress(0.95, "Scoring the other cases")
         scores = JoinedScores(log, is_fitted, fit.scores, fit.model.score(rest))
         return Ranking(log, method, fit.model, scores, fit_on, seed)

@@ -18,6 +18,7 @@ from ..reading.limits import MAX_PACKING_RATIO, PACKING_RATIO_FROM_BYTES
 from ..reading.sources import Source
 from .documents import DOCUMENT_KINDS, save_document, saved_documents
 from .files import publish, staged
+from .merged_runs import open_run
 from .records import check_records, merge_records
 from .store import FORMAT_VERSION, Workspace
 
@@ -27,6 +28,7 @@ _PART = r"[0-9a-z][0-9a-z_.-]{0,80}"
 _STORED_PATH = re.compile(
     rf"sources/[0-9a-f]{{64}}|databases/[0-9a-f]{{64}}\.sqlite|logs/[0-9a-f]{{12}}(/{_PART}){{1,3}}"
     rf"|({'|'.join(DOCUMENT_KINDS)})/[0-9a-f]{{16}}\.json|models(/{_PART}){{1,2}}"
+    rf"|merged/[0-9a-f]{{12}}/{_PART}"
 )
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, sqlite3.Error),
@@ -74,7 +76,7 @@ def import_workspace(workspace: Workspace, file: IO[bytes]) -> Imported:
         for log_id in new_logs:
             publish(other.log_folder(log_id), workspace.log_folder(log_id))
         for name, path in _stored_files(other.root):
-            if name.startswith(("logs/", "models/")):
+            if name.startswith(("logs/", "models/", "merged/")):
                 _adopt(path, workspace.root / name)
         _merge_documents(other, workspace)
     return Imported(len(new_logs), records)
@@ -114,6 +116,9 @@ def _unpacked(file: IO[bytes], folder: Path) -> Workspace:
             stored = other.open(path.name)
             files = filter(None, (*stored.files, stored.case_file))
             if stored.id != path.name or not all(other.source(f).path.is_file() for f in files):
+                raise InputError(_NOT_A_WORKSPACE)
+        for path in folder.glob("merged/*"):
+            if open_run(other, path.name).id != path.name:
                 raise InputError(_NOT_A_WORKSPACE)
         for path in folder.glob("databases/*"):
             check_records(path)

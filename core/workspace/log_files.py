@@ -17,36 +17,53 @@ _REPORT_SETTINGS = ("asked", "settled")
 
 
 def save_log(folder: Path, log: EventLog, report: ImportReport) -> None:
-    tables = {
-        "events": log.events,
-        "attributes": log.attributes,
-        "cases": log.case_ids.to_frame(),
-    } | {name: getattr(report, name) for name in _REPORT_TABLES}
-    for name, table in tables.items():
-        table.write_parquet(folder / f"{name}.parquet", compression="lz4")
-    account = {f.name: getattr(report, f.name) for f in fields(report) if f.name not in tables}
+    for name in _REPORT_TABLES:
+        _write(folder, name, getattr(report, name))
+    names = (field.name for field in fields(report) if field.name not in _REPORT_TABLES)
+    account = {name: getattr(report, name) for name in names}
     account |= {name: account[name].to_dict() for name in _REPORT_SETTINGS}
-    names = {"activities": log.activities, "resources": log.resources, "roles": asdict(log.roles)}
-    (folder / "log.json").write_text(json.dumps(names | {"report": account}))
+    save_events(folder, log, {"report": account})
 
 
 def load_log(folder: Path) -> tuple[EventLog, ImportReport]:
-    def table(name: str) -> pl.DataFrame:
-        return pl.read_parquet(folder / f"{name}.parquet", glob=False).rechunk()
+    log, saved = load_events(folder)
+    account = _with_tuples(saved["report"])
+    account |= {name: ReadSettings.from_dict(account[name]) for name in _REPORT_SETTINGS}
+    account |= {name: _read(folder, name) for name in _REPORT_TABLES}
+    return log, ImportReport(**account)
 
+
+def save_events(folder: Path, log: EventLog, also: dict[str, Any]) -> None:
+    _write(folder, "events", log.events)
+    _write(folder, "attributes", log.attributes)
+    _write(folder, "cases", log.case_ids.to_frame())
+    if log.fixed_amounts is not None:
+        _write(folder, "amounts", log.fixed_amounts)
+    names = {"activities": log.activities, "resources": log.resources, "roles": asdict(log.roles)}
+    (folder / "log.json").write_text(json.dumps(names | also))
+
+
+def load_events(folder: Path) -> tuple[EventLog, dict[str, Any]]:
+    """With what was also saved."""
     saved = json.loads((folder / "log.json").read_text())
     log = EventLog(
-        events=table("events"),
-        attributes=table("attributes"),
-        case_ids=table("cases").to_series(),
+        events=_read(folder, "events"),
+        attributes=_read(folder, "attributes"),
+        case_ids=_read(folder, "cases").to_series(),
         activities=tuple(saved["activities"]),
         resources=tuple(saved["resources"]),
         roles=Roles(**_with_tuples(saved["roles"])),
+        fixed_amounts=_read(folder, "amounts") if (folder / "amounts.parquet").exists() else None,
     )
-    account = _with_tuples(saved["report"])
-    account |= {name: ReadSettings.from_dict(account[name]) for name in _REPORT_SETTINGS}
-    account |= {name: table(name) for name in _REPORT_TABLES}
-    return log, ImportReport(**account)
+    return log, saved
+
+
+def _write(folder: Path, name: str, table: pl.DataFrame) -> None:
+    table.write_parquet(folder / f"{name}.parquet", compression="lz4")
+
+
+def _read(folder: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet(folder / f"{name}.parquet", glob=False).rechunk()
 
 
 def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:

@@ -9,15 +9,15 @@ from ...arrays import Ints
 from ...conditions.activities import EndsWith, HasActivity, LacksActivity, Rework, StartsWith
 from ...conditions.attributes import AttributeRange, AttributeValue, column_values
 from ...conditions.condition import Condition, events_of, within
+from ...conditions.decided import Decided
 from ...conditions.follows import Follows
 from ...conditions.logic import Combination, Not, Or
 from ...conditions.phrases import joined, lengths_of_time, step_names, steps
 from ...conditions.proven import Proven, first_in_each_case
-from ...conditions.routes import Incomplete, VariantFrequency
+from ...conditions.routes import Incomplete, VariantFrequency, cases_on_route
 from ...conditions.timing import Duration, Period
 from ...formatting import quoted
 from ...log import EventLog
-from ...mining.variants import find_variants
 from ...periods import case_days
 
 
@@ -25,6 +25,10 @@ def evidence(log: EventLog, condition: Condition, cases: Ints) -> pl.Series:
     """A sentence for each of `cases`, which must all meet the condition."""
     if isinstance(condition, Combination):
         return _of_parts(log, condition, cases)
+    if isinstance(condition, Decided):
+        if not (told := condition.sentences(log, cases)).has_nulls():
+            return told
+        condition = replace(condition.original, exclude=condition.exclude)
     found = _measure(log, condition, cases)
     if found is None and not condition.exclude:
         found = _instance(log, condition, cases)
@@ -64,8 +68,7 @@ def _measure(log: EventLog, condition: Condition, cases: Ints) -> pl.Series | No
             first, last = (pl.Series(d[cases]).dt.strftime("%-d %b %Y") for d in case_days(log))
             return ("Runs from " + first + " to " + last + ".").fill_null("Has no times.")
         case VariantFrequency():
-            variants = find_variants(log)
-            return joined("Cases on its route: ", variants.n_cases[variants.of_case[cases]], ".")
+            return condition.sentences(cases_on_route(log)[cases])
         case HasActivity() if isinstance(condition, LacksActivity) == condition.exclude:
             events = first_in_each_case(log, events_of(log, condition.activity))[cases]
             return joined("Has ", steps(log, events), ".")

@@ -67,7 +67,10 @@ def find_hits(log: EventLog, rules: Rules, scope: Filters = ()) -> Hits:
         )
     for rule in as_rules(rules):
         rule.check(log)
-    cases = whole_cases(log, scope)
+    return hits_among(whole_cases(log, scope), rules)
+
+
+def hits_among(cases: EventLog, rules: Rules) -> Hits:
     marks = np.array([rule.condition.cases(cases) for rule in rules], dtype=bool)
     return Hits(cases, rules, marks.reshape(len(rules), cases.n_cases))
 

@@ -1,5 +1,11 @@
 """Parquet files and data frames, whose columns declare their types."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
 import polars as pl
 
 from ...errors import InputError
@@ -12,10 +18,37 @@ from .grid import without_empty_rows
 
 
 def read_parquet(source: Source, settings: ReadSettings) -> Table:
+    height, width = parquet_shape(source)
+    check_shape(height, width)
+    return parquet_rows(source, range(height))
+
+
+def parquet_shape(source: Source) -> tuple[int, int]:
+    with _scanning(source) as file:
+        return file.select(pl.len()).collect().item(), len(file.collect_schema())
+
+
+def parquet_rows(source: Source, rows: range) -> Table:
+    with _scanning(source) as file:
+        cells = file.slice(rows.start, len(rows)).collect()
+    table = table_of(cells.with_columns(**_named_by_folders(source, cells.columns)))
+    return replace(table, origin=table.origin.with_columns(pl.col("source_row") + rows.start))
+
+
+def _named_by_folders(source: Source, present: list[str]) -> dict[str, pl.Expr]:
+    """A table that was written in folders such as `company=NL` has that column in no file."""
+    folders = (part.partition("=") for part in PurePosixPath(source.name).parent.parts)
+    return {
+        name: pl.lit(None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value), pl.String)
+        for name, is_named, value in folders
+        if is_named and name not in present
+    }
+
+
+@contextmanager
+def _scanning(source: Source) -> Iterator[pl.LazyFrame]:
     try:
-        file = pl.scan_parquet(source.path, glob=False, hive_partitioning=False)
-        check_shape(file.select(pl.len()).collect().item(), len(file.collect_schema()))
-        return table_of(file.collect())
+        yield pl.scan_parquet(source.path, glob=False, hive_partitioning=False)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(
             "The Parquet file is truncated or damaged. Copy or export it again."

@@ -1,6 +1,7 @@
 """Amounts that are out of line: with all cases, with their own party's, or within the case."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,14 +19,14 @@ from .measures import Measure, Readings, Standing
 from .steps import Steps, recoded
 
 _FEWEST_OTHER_CASES = 2
+_UNITS = 2.0**32  # whole numbers add up to the same in any order
 
 
-def amount_measures(steps: Steps) -> list[Measure]:
+def amount_measures(steps: Steps, parties: Iterable[Measure]) -> list[Measure]:
     log = steps.log
     if not log.has_amounts:
         return []
-    measures: list[Measure] = [Amount(case_currencies(log).unique().sort())]
-    measures += [AmountOfParty.of(log, column) for column in log.roles.entities]
+    measures: list[Measure] = [Amount(case_currencies(log).unique().sort()), *parties]
     return [*measures, AmountChange()] if cases_with_varying_amount(log) else measures
 
 
@@ -47,7 +48,7 @@ class Amount:
     weights = (1.0, 0.1)
     least_spread = 0.25
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         currency = recoded(case_currencies(steps.log), self.currencies)
         return Readings.of(steps, _scaled(case_amounts(steps.log)), currency, of_cases=True)
 
@@ -71,6 +72,13 @@ def _parties(log: EventLog, column: str) -> pl.Series:
     return parties.scatter(firsts["case"], firsts["party"]) + "\n" + case_currencies(log)
 
 
+def party_totals(log: EventLog, column: str) -> pl.DataFrame:
+    """Each `party`, with its `cases` that have an amount and their scaled total in `units`."""
+    units = pl.Series(_scaled(case_amounts(log)) * _UNITS, nan_to_null=True).round().cast(pl.Int64)
+    cases = pl.DataFrame({"party": _parties(log, column), "units": units}).drop_nulls("party")
+    return cases.group_by("party").agg(cases=pl.col("units").count(), units=pl.col("units").sum())
+
+
 @dataclass(frozen=True, eq=False)
 class AmountOfParty:
     """The amount beside those of the same customer's or vendor's other cases."""
@@ -89,23 +97,16 @@ class AmountOfParty:
         return f"amount of {self.column}"
 
     @classmethod
-    def of(cls, log: EventLog, column: str) -> "AmountOfParty":
-        names, amounts = _parties(log, column), _scaled(case_amounts(log))
-        parties = names.unique().drop_nulls().sort()
-        party = recoded(names, parties)
-        known = ~np.isnan(amounts) & (party < len(parties))
-        cases = np.bincount(party[known], minlength=len(parties) + 1).astype(float)
-        return cls(
-            column,
-            parties,
-            cases,
-            np.bincount(party[known], amounts[known], len(cases)).astype(float),
-        )
+    def of(cls, column: str, parts: Iterable[pl.DataFrame]) -> "AmountOfParty":
+        """From the `party_totals` of a log, or of each of its partitions."""
+        table = pl.concat(parts).group_by("party").sum().sort("party")
+        cases, units = (np.append(table[name].to_numpy(), 0.0) for name in ("cases", "units"))
+        return cls(column, table["party"], cases, units / _UNITS)
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         party, amounts = _party_codes(steps.log, self), _scaled(case_amounts(steps.log))
-        others = self.cases[party] - is_fitted
-        usual = (self.totals[party] - is_fitted * amounts) / np.maximum(others, 1)
+        others = self.cases[party] - steps.is_linked
+        usual = (self.totals[party] - steps.is_linked * amounts) / np.maximum(others, 1)
         # The mean of few cases is itself uncertain.
         gap = (amounts - usual) / np.sqrt(1 + 3 / np.maximum(others, 1))
         return Readings.of(
@@ -138,7 +139,7 @@ class AmountChange:
     weights = (1.0, 0.3)
     least_spread = 0.1
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         amounts, earlier = _with_earlier(steps.log, steps)
         change = np.where(earlier >= 0, _scaled(amounts) - _scaled(amounts[earlier]), np.nan)
         return Readings.of(steps, change, steps.activity, of_cases=False)

@@ -1,5 +1,6 @@
 """Identifiers such as a device or an invoice number: shared between cases, or several in one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from ....features.feature import Feature
 from ....formatting import counted, listed, quoted
 from ....log import EventLog
 from .columns import attribute
-from .evidence import Evidence, Learned, Reason, of_all
+from .evidence import Evidence, Reason, of_all
 from .steps import Steps
 
 _MOSTLY_PRIVATE = 0.8  # of the values belong to one case each
@@ -42,14 +43,59 @@ def _uses(steps: Steps, column: str) -> pl.DataFrame:
     return rows.drop_nulls().unique(["case", "value"], keep="first", maintain_order=True)
 
 
+def identifier_uses(log: EventLog, column: str) -> pl.DataFrame:
+    """Each `case_id` with each `value` that it has, in the log's order of cases."""
+    rows = pl.DataFrame({"case": log.case, "value": attribute(log, column).cast(pl.String)})
+    uses = rows.drop_nulls().unique(maintain_order=True)
+    return uses.select("value", case_id=log.case_ids.gather(uses["case"]))
+
+
+def values_a_case(uses: pl.DataFrame) -> Ints:
+    """At 1, 2 ...: the cases with that many values."""
+    return np.bincount(uses["case_id"].rle().struct.field("len").to_numpy(), minlength=2)
+
+
+@dataclass(frozen=True, eq=False)
+class Owners:
+    """Whose some values are. `uses` must have all the cases with each of them."""
+
+    n_values: int
+    n_private: int
+    table: pl.DataFrame  # `value`, its number of `cases` and some `ids`; no placeholders
+    sharing: pl.Series  # the ids of the cases that share one
+
+    @classmethod
+    def of(cls, uses: pl.DataFrame, n_cases: int) -> "Owners":
+        ids = pl.col("case_id").head(_NAMED_SHARERS + 1)
+        values = uses.group_by("value").agg(cases=pl.len(), ids=ids)
+        table = values.filter(pl.col("cases") <= max(_MOST_SHARERS, n_cases // 100))
+        sharing = uses.join(table.filter(pl.col("cases") > 1), on="value", how="semi")
+        return cls(
+            values.height, int((values["cases"] == 1).sum()), table, sharing["case_id"].unique()
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class IdentifierNorm:
     column: str
-    owners: (
-        pl.DataFrame | None
-    )  # `value`, its number of `cases` and some `ids`; None if mostly shared
+    owners: pl.DataFrame | None  # as `Owners.table`; None if the values are mostly shared
     n_sharing: int
     with_at_least: Ints  # the cases with at least 0, 1, 2 ... values
+
+    @classmethod
+    def of(cls, column: str, counts: Sequence[Ints], owners: Sequence[Owners]) -> "IdentifierNorm":
+        """From the `values_a_case` of each set of cases, and the owners of each set of values."""
+        total = np.zeros(max(map(len, counts)) + 1, dtype=np.int64)
+        for part in counts:
+            total[: len(part)] += part
+        n_private, n_values = sum(o.n_private for o in owners), sum(o.n_values for o in owners)
+        is_private = n_private >= _MOSTLY_PRIVATE * n_values
+        return cls(
+            column,
+            pl.concat(part.table for part in owners) if is_private else None,
+            pl.concat(part.sharing for part in owners).n_unique(),
+            np.cumsum(total[::-1])[::-1].copy(),
+        )
 
     def evidence(self, steps: Steps) -> list[Evidence]:
         uses = _uses(steps, self.column)
@@ -107,21 +153,3 @@ class IdentifierNorm:
             return list(map(reason, cases.tolist(), np.searchsorted(case, cases).tolist()))
 
         return Evidence("several", f"several {self.column}", ratio, explain)
-
-
-def learn_identifier(steps: Steps, column: str) -> Learned:
-    uses = _uses(steps, column)
-    counts = np.bincount(np.bincount(uses["case"], minlength=steps.log.n_cases), minlength=2)
-    with_at_least = np.append(np.cumsum(counts[::-1])[::-1], 0)
-    owners = (
-        uses.with_columns(id=steps.log.case_ids.gather(uses["case"]))
-        .group_by("value")
-        .agg(cases=pl.len(), ids=pl.col("id").head(_NAMED_SHARERS + 1))
-    )
-    is_private = (owners["cases"] == 1).sum() >= _MOSTLY_PRIVATE * owners.height
-    owners = owners.filter(pl.col("cases") <= max(_MOST_SHARERS, steps.log.n_cases // 100))
-    sharing = uses.join(owners.filter(pl.col("cases") > 1), on="value", how="semi")
-    norm = IdentifierNorm(
-        column, owners if is_private else None, sharing["case"].n_unique(), with_at_least
-    )
-    return norm, norm.evidence(steps)

@@ -56,7 +56,7 @@ class Measure(Protocol):
     @property
     def least_spread(self) -> float: ...
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings: ...
+    def read(self, steps: Steps) -> Readings: ...
 
     def reason(self, steps: Steps, standing: Standing) -> Reason: ...
 
@@ -67,7 +67,7 @@ class MeasureNorm:
     tails: Tails
 
     def evidence(self, steps: Steps) -> list[Evidence]:
-        readings = self.measure.read(steps, is_fitted=False)
+        readings = self.measure.read(steps)
         keys = on_axis(readings.group, readings.value)
         order = np.argsort(keys)
         return [self.judged(steps, readings, order, keys[order], 0.0)]
@@ -97,7 +97,7 @@ class MeasureNorm:
 
 
 def learn_measure(steps: Steps, measure: Measure) -> Learned:
-    readings = measure.read(steps, is_fitted=True)
+    readings = measure.read(steps)
     keys = on_axis(readings.group, readings.value)
     order = np.argsort(keys)
     keys, case = keys[order], steps.case[readings.event][order]

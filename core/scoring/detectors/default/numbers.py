@@ -61,7 +61,7 @@ class Number:
         values = values[steps.log.bounds[:-1]] if self.of_cases else values
         return np.asarray(np.arcsinh((values - self.centre) / self.unit))
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         group = None if self.of_cases else steps.activity
         return Readings.of(steps, self.scaled(steps), group, of_cases=self.of_cases)
 
@@ -100,7 +100,7 @@ class Together:
         spread = np.cov(table, rowvar=False, bias=True) + 0.01 * np.eye(len(columns))
         return cls(columns, table.mean(axis=0), np.linalg.inv(spread))
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         gaps = _gaps(steps.log, steps, self)
         distance = np.sqrt(np.maximum((gaps @ self.precision * gaps).sum(axis=1), 0))
         return Readings.of(steps, np.log1p(distance).round(9), of_cases=True)

@@ -19,7 +19,7 @@ from .calibration import Calibration
 from .clock import learn_clock
 from .columns import name_columns
 from .evidence import Evidence, Learned, Norm, Reason
-from .identifiers import identifier_columns, learn_identifier
+from .links import LinkedColumns, Links, links_in
 from .measures import learn_measure
 from .numbers import number_measures
 from .order import learn_order
@@ -33,6 +33,7 @@ from .waits import time_measures
 _FAMILIES = dict.fromkeys(("skipped", "added", "repeated", "order"), "route")
 _FAMILIES |= dict.fromkeys(("performer", "value"), "values")
 _COUNTED = ("shared", "several")  # these ratios are plain rarities already
+_WORTH_THREADS = 10_000  # events
 _PRIOR = 0.5
 _NOTHING = 0.05  # the evidence at which the score is log10(2)
 _LENGTH_DISCOUNT = 0.75
@@ -41,11 +42,13 @@ _TIES = ", with steps of equal time put in their usual order."
 _USUAL = "Nothing stands out."
 
 
-def fit_default(log: EventLog, *, seed: int = 0, progress: Progress = unwatched) -> Fit:
-    """Nothing here is random, so the seed changes nothing."""
+def fit_default(
+    log: EventLog, *, seed: int = 0, links: Links | None = None, progress: Progress = unwatched
+) -> Fit:
+    """Nothing here is random, so the seed changes nothing. A sample takes its log's `links`."""
     progress(0.05, "Putting the steps in order")
-    steps = Steps(log, Frame.of(log))
-    jobs, learned = _jobs(steps), []
+    steps = Steps(log, Frame.of(log), is_linked=True)
+    jobs, learned = _jobs(steps, links or links_in(log, LinkedColumns.of(log))), []
     # Threads of the linear algebra library within our own would only wait for each other.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         for done, future in enumerate([pool.submit(job) for job in jobs]):
@@ -61,19 +64,27 @@ def fit_default(log: EventLog, *, seed: int = 0, progress: Progress = unwatched)
     return Fit(model, DefaultScores(model, steps, evidence))
 
 
-def _jobs(steps: Steps) -> list[Callable[[], Learned]]:
+def _jobs(steps: Steps, links: Links) -> list[Callable[[], Learned]]:
     log = steps.log
     jobs: list[Callable[[], Learned]] = [partial(learn_order, steps)]
     jobs += [partial(learn_values, steps, column) for column in name_columns(steps)]
-    measures = [*time_measures(steps), *amount_measures(steps), *number_measures(steps)]
+    measures = [
+        *time_measures(steps),
+        *amount_measures(steps, links.parties),
+        *number_measures(steps),
+    ]
     jobs += [partial(learn_measure, steps, measure) for measure in measures]
-    jobs += [partial(learn_identifier, steps, column) for column in identifier_columns(log)]
+    jobs += [partial(_known, steps, norm) for norm in links.identifiers]
     optional = {
         learn_clock: log.has_times,
         learn_same_person: log.resources,
         learn_prerequisites: True,
     }
     return jobs + [partial(learn, steps) for learn, applies in optional.items() if applies]
+
+
+def _known(steps: Steps, norm: Norm) -> Learned:
+    return norm, norm.evidence(steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +94,14 @@ class DefaultModel:
     calibrations: dict[str, Calibration]
     short_length: float
 
-    def score(self, log: EventLog) -> "DefaultScores":
-        steps = Steps(log, self.frame)
-        return DefaultScores(self, steps, [e for norm in self.norms for e in norm.evidence(steps)])
+    def score(self, log: EventLog, *, is_linked: bool = False) -> "DefaultScores":
+        steps = Steps(log, self.frame, is_linked=is_linked)
+        if log.n_events < _WORTH_THREADS:
+            found = [norm.evidence(steps) for norm in self.norms]
+        else:
+            with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+                found = list(pool.map(lambda norm: norm.evidence(steps), self.norms))
+        return DefaultScores(self, steps, [evidence for part in found for evidence in part])
 
 
 @dataclass(frozen=True, eq=False)

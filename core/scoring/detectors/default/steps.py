@@ -65,8 +65,9 @@ class Frame:
 class Steps:
     """Arrays have one value an event, with tied events in their usual order."""
 
-    def __init__(self, log: EventLog, frame: Frame) -> None:
-        self.log, self.frame = log, frame
+    def __init__(self, log: EventLog, frame: Frame, *, is_linked: bool = False) -> None:
+        """`is_linked` says that the model's `Links` count these cases already."""
+        self.log, self.frame, self.is_linked = log, frame, is_linked
         self.size = len(frame.activities) + 1  # the last code is for any other activity
         codes = recoded(pl.Series(log.activities, dtype=pl.String), frame.activities)[log.activity]
         self.event = _tie_order(log, codes, frame.place, frame.leads)  # its position in the log

@@ -43,7 +43,7 @@ class Wait:
     weights = (1.0, 3.0)  # delay has many harmless causes, and haste few
     least_spread = 0.5
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         return Readings.of(steps, _log_seconds(steps.wait), _paths(steps), of_cases=False)
 
     def reason(self, steps: Steps, standing: Standing) -> Reason:
@@ -63,7 +63,7 @@ class Work:
     weights = (1.0, 1.0)
     least_spread = 0.5
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         work = _log_seconds(steps.log.work[steps.event])
         return Readings.of(steps, work, steps.activity, of_cases=False)
 
@@ -91,7 +91,7 @@ class Pace:
         usual[medians["path"].to_numpy()] = medians["wait"].to_numpy()
         return cls(usual)
 
-    def read(self, steps: Steps, *, is_fitted: bool) -> Readings:
+    def read(self, steps: Steps) -> Readings:
         gaps = self._gaps(steps, slice(None))
         known = np.flatnonzero(~np.isnan(gaps))
         count = np.bincount(steps.case[known], minlength=steps.log.n_cases)

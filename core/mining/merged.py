@@ -1,0 +1,18 @@
+"""A log that is too large for one machine, as far as its maps need it."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from .graph import ProcessGraph
+
+
+@dataclass(frozen=True, eq=False)
+class MergedGraph:
+    graph: ProcessGraph  # directly follows
+    returns: pl.DataFrame  # as `heuristic.returns_in`
+    has_times: bool
+
+    @property
+    def n_cases(self) -> int:
+        return self.graph.n_cases
