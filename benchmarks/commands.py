@@ -1,55 +1,66 @@
-"""Each command beside the plain pandas, pm4py and scikit-learn script, in one run.
+"""The main commands beside the plain pandas, pm4py and scikit-learn script, in one run.
 
-python -m benchmarks.commands [--events N ...] [--shape NAME ...] [--log FILE.csv]
+python -m benchmarks.commands [--events N ...] [--shape NAME ...] [--command NAME ...]
+python -m benchmarks.commands --log FILE.csv
 """
 
 import argparse
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from .logs import FOLDER, SHAPES, simulated_log
-from .processes import CASETRAIL, measure, print_header, print_row
+from .logs import add_log_options, simulated_apart
+from .processes import (
+    CASETRAIL,
+    Cost,
+    Limits,
+    UnfinishedError,
+    last_line,
+    measure,
+    print_header,
+    print_row,
+)
 
 COMMANDS = {
-    "summary": None,
-    "convert": "log.parquet",
-    "map --kind dfg": "map.svg",
-    "map --kind heuristic": "map.svg",
-    "score --method isolation-forest": "scores.csv",
-    "score": "scores.csv",
+    "summary": ("summary", None),
+    "convert": ("convert", "log.parquet"),
+    "dfg": ("map --kind dfg", "map.svg"),
+    "heuristic": ("map --kind heuristic", "map.svg"),
+    "isolation-forest": ("score --method isolation-forest", "scores.csv"),
+    "score": ("score", "scores.csv"),
 }
 
 
-def compare(log: Path) -> None:
+def compare(log: Path, names: list[str], limits: Limits) -> None:
+    def run(titles: tuple[str, str], *command: object, plain: Cost | None = None) -> Cost | None:
+        try:
+            cost = measure(*command, limits=limits)
+        except UnfinishedError as error:
+            print_row(*titles, last_line(error), "", "")
+            return None
+        ratio = f"{plain.seconds / cost.seconds:.1f}x" if plain else ""
+        print_row(*titles, f"{cost.seconds:.1f}", ratio, f"{cost.peak_megabytes:,.0f}")
+        return cost
+
     baseline = Path(__file__).with_name("plain_stack.py")
-    plain = measure(sys.executable, baseline, log, FOLDER / "scores.csv")
-    print_row(log.stem, "plain stack", f"{plain.seconds:.1f}", "", f"{plain.peak_megabytes:,.0f}")
-    for command, output in COMMANDS.items():
-        cost = measure(
-            CASETRAIL, *command.split(), log, *(["-o", FOLDER / output] if output else [])
-        )
-        ratio = f"{plain.seconds / cost.seconds:.1f}x"
-        print_row("", f"`{command}`", f"{cost.seconds:.1f}", ratio, f"{cost.peak_megabytes:,.0f}")
+    with TemporaryDirectory() as scratch:
+        plain = run((log.stem, "plain stack"), sys.executable, baseline, log, f"{scratch}/a.csv")
+        for command, output in (COMMANDS[name] for name in names):
+            to_file = ["-o", f"{scratch}/{output}"] if output else []
+            run(("", f"`{command}`"), CASETRAIL, *command.split(), log, *to_file, plain=plain)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--events", type=int, nargs="+", default=[10_000, 1_000_000, 10_000_000])
-    parser.add_argument("--shape", nargs="+", choices=SHAPES, default=["loans"])
+    add_log_options(parser)
+    parser.add_argument("--command", nargs="+", choices=COMMANDS, default=list(COMMANDS))
     parser.add_argument("--log", type=Path, help="with the columns that plain_stack.py names")
+    Limits.add_options(parser)
     asked = parser.parse_args()
-    FOLDER.mkdir(exist_ok=True)
     print_header("Log", "Command", "Seconds", "Faster", "Peak MB")
-    if asked.log:
-        compare(asked.log)
-        return
-    for shape in asked.shape:
-        for events in asked.events:
-            # Made apart, because a child's peak memory starts from its parent's.
-            with ProcessPoolExecutor(1) as apart:
-                log = apart.submit(simulated_log, shape, events).result()
-            compare(log)
+    simulated = (simulated_apart(shape, size) for shape in asked.shape for size in asked.events)
+    for log in [asked.log] if asked.log else simulated:
+        compare(log, asked.command, Limits(asked.time_limit, asked.memory_limit))
 
 
 if __name__ == "__main__":

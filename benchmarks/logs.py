@@ -1,6 +1,8 @@
 """Seeded, simulated logs of any size, in shapes that stress different parts."""
 
+import argparse
 import os
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import gettempdir
@@ -47,6 +49,17 @@ def simulated_log(shape_name: str, events: int, *, detailed: bool = False) -> Pa
         simulate(shape, events).write_csv(part)
         part.replace(path)
     return path
+
+
+def simulated_apart(shape_name: str, events: int, *, detailed: bool = False) -> Path:
+    """`simulated_log` in a process of its own: a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1) as apart:
+        return apart.submit(simulated_log, shape_name, events, detailed=detailed).result()
+
+
+def add_log_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--events", type=int, nargs="+", default=[10_000, 1_000_000, 10_000_000])
+    parser.add_argument("--shape", nargs="+", choices=SHAPES, default=["loans"])
 
 
 def simulate(shape: Shape, events: int, seed: int = 0) -> pl.DataFrame:
