@@ -50,6 +50,7 @@ _HOMES = {
     "people_and_time": (
         *("handovers", "performers_by_activity", "weekday_by_hour", "dotted_chart_points"),
     ),
+    "reading.database.extracting": ("from_database",),
     "reading.importer": ("read_log", "import_log", "ImportNotice"),
     "reading.settings": ("ReadSettings",),
     "report.preparing": ("make_workpaper",),

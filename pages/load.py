@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.formatting import shortened
 from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.load.attempt import show_problem
 from pages.widgets.load.choose import choose_log
@@ -27,6 +28,9 @@ def show() -> None:
     from pages.widgets.load.saved_work import show_saved_work
 
     st.header(plain(stored.name), anchor=False)
+    for file in stored.files:
+        if file.origin:
+            st.caption(plain(shortened(file.origin, 1000)))
     tabs = {
         "Overview": show_overview,
         "Columns": show_columns,

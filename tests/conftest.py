@@ -49,6 +49,20 @@ def public_log(public_data):
     return read
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """A real PostgreSQL on loopback: its superuser's `url`, and `execute` to set things up."""
+    from benchmarks.postgres import SETTING, postgres_server
+
+    programs = os.environ.get(SETTING)
+    if not programs:
+        pytest.skip(f"set {SETTING} to the folder of PostgreSQL's programs (docs/databases.md)")
+    import psycopg
+
+    with postgres_server(Path(programs)) as url, psycopg.connect(url, autocommit=True) as admin:
+        yield SimpleNamespace(url=url, execute=admin.execute, cursor=admin.cursor)
+
+
 @pytest.fixture
 def file(tmp_path):
     """Writes a file and returns its path: `file("case,activity\\n1,Pay\\n")`."""

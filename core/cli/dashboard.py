@@ -28,8 +28,10 @@ def command(
     if request.paths:
         with terminal_progress() as progress:
             stored = workspace.add(
-                request.paths, request.settings, cases=request.cases, progress=progress
+                request.sources, request.settings, cases=request.cases, progress=progress
             )
+        if request.extract:
+            request.extract.path.unlink()  # the workspace has its copy, and the server runs long
         announce(stored.log, stored.report)
         in_scope(stored.log, request.filters)
         address["log"] = stored.id

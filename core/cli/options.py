@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,8 +22,10 @@ from ..reading.headings import words
 from ..reading.importer import import_log
 from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
+from ..reading.sources import Source
 from ..settings_files import read_settings_file
 from . import output
+from .database import DatabaseOptions
 from .labels import NO_LABEL_OPTIONS, LabelOptions
 
 _CASE_ID = re.compile(r"(case|trace) ?(id|key|no|number|concept name)?")
@@ -80,6 +82,12 @@ class Request:
     cases: Path | None
     filters: Filters
     labels: LabelOptions = NO_LABEL_OPTIONS
+    extract: Source | None = None  # a database's rows, whose temporary file is the only path
+
+    @property
+    def sources(self) -> list[Source]:
+        """The paths, with what is known of where they came from."""
+        return [self.extract] if self.extract else [Source.of(path) for path in self.paths]
 
 
 def takes_request(command: Callable[..., None]) -> Callable[..., None]:
@@ -124,6 +132,16 @@ def terminal_progress() -> Iterator[Progress]:
         yield lambda done, doing: status.update(f"{doing} ({done:.0%})")
 
 
+def extracted(database: DatabaseOptions) -> Source | None:
+    """The database's rows, if the command was given one. Their file lasts as long as they do."""
+    if database.database is None:
+        return None
+    with terminal_progress() as progress:
+        source = database.extract(progress)
+    output.notice(source.origin)
+    return source
+
+
 def announce(log: EventLog, report: ImportReport) -> None:
     output.notice(f"Columns: {report.roles_in_words() or 'no roles'}.")
     for text in (*report.notices, varying_amount_notice(log)):
@@ -149,6 +167,8 @@ def with_shared_options(
     @wraps(command)
     def run(**given: Any) -> None:
         paths = given.pop("log") or []
+        database = DatabaseOptions(*(given.pop(field.name) for field in fields(DatabaseOptions)))
+        database.check(paths, log_is_needed=log_is_needed)
         cases, mapping, filters = (given.pop(name) for name in _FILES)
         saved = ReadSettings.from_toml(read_settings_file(mapping)).to_dict() if mapping else {}
         chosen = {name: given.pop(name) for name in _SETTINGS}
@@ -160,7 +180,9 @@ def with_shared_options(
         output.inputs.update(path.resolve() for path in read if path)
         settings = ReadSettings.from_dict(saved | chosen)
         scope = load_filters(filters) if filters else ()
-        call(Request(paths, settings, cases, scope, labels), **given)
+        extract = extracted(database)
+        paths = [extract.path] if extract else paths
+        call(Request(paths, settings, cases, scope, labels, extract), **given)
 
     own = list(inspect.signature(command, eval_str=True).parameters.values())[skipped:]
     keyword = inspect.Parameter.KEYWORD_ONLY
@@ -177,11 +199,11 @@ def _shared_parameters(log_is_needed: bool) -> Iterator[inspect.Parameter]:
         )
 
     log = typer.Argument(metavar="LOG", help="The log. Several files are read as one.")
-    yield parameter(
-        "log", list[Path] | None, log, inspect.Parameter.empty if log_is_needed else None
-    )
+    yield parameter("log", list[Path] | None, log)
+    for option in inspect.signature(DatabaseOptions).parameters.values():
+        yield option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
     for name, (flag, kind, value, text) in (_SETTINGS | (_LABELS if log_is_needed else {})).items():
-        option = typer.Option(flag, metavar=value or None, help=text)
-        yield parameter(name, kind, option, False if kind is bool else None)
+        info = typer.Option(flag, metavar=value or None, help=text)
+        yield parameter(name, kind, info, False if kind is bool else None)
     for name, text in _FILES.items():
         yield parameter(name, Path | None, typer.Option(f"--{name}", metavar="FILE", help=text))

@@ -52,7 +52,7 @@ def _report(
     labels, pack = request.labels, BytesIO()
     with terminal_progress() as progress:
         paper = make_workpaper(
-            request.paths,
+            request.sources,
             request.settings,
             cases=request.cases,
             filters=request.filters,

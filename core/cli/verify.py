@@ -7,13 +7,20 @@ from typer import Argument, Exit, Option
 
 from ..reading.sources import Source
 from ..report.verifying import verify_workpaper
-from .options import terminal_progress
+from .database import DatabaseOption, DatabaseOptions, QueryFileOption, QueryOption, TableOption
+from .options import extracted, terminal_progress
 from .output import notice, say, say_json
 
 
 def command(
     pack: Annotated[Path, Argument(metavar="PACK.zip", help="The workpaper.")],
-    log: Annotated[list[Path], Argument(metavar="LOG", help="The files that it was made from.")],
+    log: Annotated[
+        list[Path] | None, Argument(metavar="LOG", help="The files that it was made from.")
+    ] = None,
+    database: DatabaseOption = None,
+    table: TableOption = None,
+    query: QueryOption = None,
+    query_file: QueryFileOption = None,
     cases: Annotated[
         Path | None, Option(metavar="FILE", help="The case table, if one was joined.")
     ] = None,
@@ -23,8 +30,12 @@ def command(
     as_json: Annotated[bool, Option("--json", help="Write JSON.")] = False,
 ) -> None:
     """Recompute a workpaper from its source. Exits with 1, naming it, if anything differs."""
+    # The query that the pack records is never run: a pack may come from anyone.
+    options = DatabaseOptions(database, table, query, query_file)
+    options.check(log or [], log_is_needed=True)
+    source = extracted(options) or log or []
     with terminal_progress() as progress:
-        result = verify_workpaper(pack, log, cases=cases, model=model, progress=progress)
+        result = verify_workpaper(pack, source, cases=cases, model=model, progress=progress)
     digest = Source.of(pack).sha256()
     if as_json:
         found = {"verified": bool(result), "differences": list(map(vars, result.differences))}

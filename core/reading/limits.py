@@ -1,6 +1,9 @@
-"""The largest input that is read. docs/reading.md states the same figures."""
+"""The largest input that is read. docs/reading.md and docs/databases.md state the figures."""
+
+import os
 
 from ..errors import InputError
+from ..formatting import duration, number
 
 GB = 1 << 30
 MAX_FILE_BYTES = 8 * GB  # as given, and unpacked
@@ -12,6 +15,8 @@ MAX_NESTING = 100
 MAX_COLUMNS = 2_000
 MAX_CELLS = 1_000_000_000
 MAX_LINE_BYTES = 16 << 20
+MAX_QUERY_CHARACTERS = 100_000
+USUAL_QUERY_SECONDS = 600
 
 
 def check_size(size: int) -> None:
@@ -54,3 +59,40 @@ def check_shape(rows: int, columns: int) -> None:
             f"The file has more than the limit of {MAX_CELLS:,} cells. "
             "Export a shorter period or fewer columns."
         )
+
+
+def query_seconds() -> float:
+    return _setting("CASETRAIL_SQL_SECONDS", usual=USUAL_QUERY_SECONDS, most=86_400)
+
+
+def query_bytes() -> int:
+    most = MAX_FILE_BYTES >> 20
+    return int(_setting("CASETRAIL_SQL_MEGABYTES", usual=most, most=most) * (1 << 20))
+
+
+def query_too_slow() -> InputError:
+    return InputError(
+        f"The query was stopped at the limit of {duration(query_seconds())}. Nothing was read. "
+        "Select a shorter period or fewer columns, or raise CASETRAIL_SQL_SECONDS."
+    )
+
+
+def check_query_size(size: int, most_bytes: int, cells: int) -> None:
+    if size > most_bytes or cells > MAX_CELLS:
+        limit = (
+            f"{number(most_bytes / (1 << 20))} MB" if size > most_bytes else f"{MAX_CELLS:,} cells"
+        )
+        raise InputError(
+            f"The query was stopped because its rows pass the limit of {limit}. Nothing was read. "
+            "Select a shorter period or fewer columns."
+        )
+
+
+def _setting(name: str, *, usual: float, most: float) -> float:
+    try:
+        value = float(os.environ.get(name) or usual)
+    except ValueError:
+        value = 0
+    if not 0.001 <= value <= most:
+        raise InputError(f"{name} takes a number above 0 and up to {most}.")
+    return value

@@ -3,10 +3,11 @@
 import gzip
 import hashlib
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BufferedIOBase
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -24,6 +25,7 @@ _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, Uni
 class Source:
     path: Path
     name: str  # as the user knows it
+    origin: str = field(default="", repr=False)  # for a database's rows: how they were taken
 
     @classmethod
     def of(cls, file: "str | PathLike[str] | Source") -> "Source":
@@ -47,6 +49,11 @@ def sources_of(
 
 def check_file(source: Source) -> None:
     if not source.path.is_file():
+        if re.match(r"postgres(ql)?(\+\w+)?:|[\w+]{2,}:[/\\].*@|.*password=", str(source.path)):
+            raise InputError(  # without the address, which may hold a password
+                "The log is named by an address, not a file. To read from a database, name its "
+                "connection (--database), and keep the address in CASETRAIL_DATABASE_<NAME>."
+            )
         what = "is a folder, not a file" if source.path.is_dir() else "was not found"
         raise InputError(f"{source.path} {what}. Check the path.")
     limits.check_size(source.path.stat().st_size)

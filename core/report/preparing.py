@@ -74,12 +74,16 @@ def make_workpaper(
         notices.append("The pack holds the labels of other cases too, since the score needs them.")
     saved = load_model(Source.of(model).path) if model else None
     subject = stored.name if case is None else f"case {case}"
+    files, case_file = stored.files, stored.case_file
+    if case is not None:  # a query may name other cases
+        files = tuple(replace(file, origin="") for file in files)
+        case_file = case_file and replace(case_file, origin="")
     recipe = Recipe(
         title=title.strip() or f"Workpaper: {shortened(subject, 150)}",
         prepared_by=prepared_by.strip(),
         prepared_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        files=stored.files,
-        case_table=stored.case_file,
+        files=files,
+        case_table=case_file,
         settings=stored.report.asked,
         labelling=replace(labelling, file=described(label_file) if label_file else None),
         filters=filters_as_toml(filters),
@@ -113,7 +117,7 @@ def recorded_samples(workspace: Workspace, stored: StoredLog) -> tuple[RecordedS
 def described(file: File) -> StoredFile:
     source = Source.of(file)
     check_file(source)
-    return StoredFile(source.name, source.sha256(), source.path.stat().st_size)
+    return StoredFile(source.name, source.sha256(), source.path.stat().st_size, source.origin)
 
 
 def _read(

@@ -7,7 +7,7 @@ import re
 import shutil
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
@@ -41,6 +41,8 @@ class StoredFile:
     name: str
     sha256: str
     size: int
+    # How a database's rows were taken. The same rows, taken again, are the same file.
+    origin: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch("[0-9a-f]{64}", self.sha256):  # it becomes a path
@@ -117,7 +119,7 @@ class Workspace:
     def keep_file(self, source: Source) -> StoredFile:
         check_file(source)
         with source.path.open("rb") as content:
-            return self.keep_upload(source.name, content)
+            return replace(self.keep_upload(source.name, content), origin=source.origin)
 
     def keep_upload(self, name: str, content: IO[bytes]) -> StoredFile:
         """Files are stored under their hash, so a name never decides a path."""
@@ -133,7 +135,7 @@ class Workspace:
         return stored
 
     def source(self, file: StoredFile) -> Source:
-        return Source(self.root / "sources" / file.sha256, file.name)
+        return Source(self.root / "sources" / file.sha256, file.name, file.origin)
 
     def read(
         self,

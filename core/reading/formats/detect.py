@@ -9,6 +9,7 @@ from ..sources import Source
 from ..table import Table
 from .decoding import decoded, encoding_of
 from .delimited import read_delimited
+from .extract import MAGIC, read_extract
 from .json_records import json_values, table_of_records
 from .mxml import read_mxml
 from .ocel import is_ocel, read_ocel_json, read_ocel_sqlite
@@ -31,6 +32,8 @@ def read_table(source: Source, settings: ReadSettings) -> Table:
     head = source.head(1 << 16)
     if not head:
         raise InputError("The file is empty. Export the log again.")
+    if head.startswith(MAGIC):
+        return read_extract(source, settings)
     if head.startswith(b"PAR1"):
         return read_parquet(source, settings)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

@@ -44,6 +44,7 @@ def source_section(work: Work) -> Section:
         if work.whole.has_amounts
         else "Every row of the source is accounted for below."
     ]
+    statements += [file.origin for _, file in files if file and file.origin]
     if varying := cases_with_varying_amount(work.whole):
         statements.append(
             f"The amount varies within {counted(varying, 'case')}. The rule for a case's amount "

@@ -8,9 +8,9 @@ import streamlit as st
 
 from core.formatting import counted
 from core.reading.quality import Finding, quality_findings
-from core.workspace.store import StoredLog
+from core.workspace.store import StoredFile, StoredLog, Workspace
 from core.writing.event_table import located_events
-from pages.widgets.download import download_csv
+from pages.widgets.download import download, download_csv
 from pages.widgets.load.attempt import Attempt, read, without_options
 from pages.widgets.text import plain
 
@@ -28,6 +28,8 @@ def show_account(stored: StoredLog) -> None:
         )
     for file in filter(None, (*stored.files, stored.case_file)):
         st.caption(plain(f"{file.name}: {counted(file.size, 'byte')}, SHA-256 {file.sha256}"))
+        if file.origin:
+            _offer_extract(file)
     idle = pl.DataFrame({"case_id": report.cases_without_events})
     for title, rows in (
         ("Rows set aside", report.set_aside),
@@ -48,6 +50,17 @@ def show_account(stored: StoredLog) -> None:
     for finding in findings:
         with st.container(border=True):
             _finding(stored, finding)
+
+
+def _offer_extract(file: StoredFile) -> None:
+    download(
+        "Download the extract",
+        Workspace.default().source(file).path.read_bytes,
+        "rows.extract",
+        inputs=file.sha256,
+        help="The rows as they were read. File it with the workpaper, which can then be verified "
+        "after the database has changed.",
+    )
 
 
 def _finding(stored: StoredLog, finding: Finding) -> None:

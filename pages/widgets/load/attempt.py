@@ -60,6 +60,7 @@ def reopen(entry: LogEntry) -> None:
     st.session_state.pop("problem", None)
     for key in ("load tab", "last load tab"):
         st.session_state.pop(key, None)
+    st.session_state["database turn"] = st.session_state.get("database turn", 0) + 1
     switch_log(entry.id)
     st.rerun()
 

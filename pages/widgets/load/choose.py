@@ -1,4 +1,4 @@
-"""The three ways to a log: upload one, pick a sample, or reopen one."""
+"""The ways to a log: upload one, read one from a database, pick a sample, or reopen one."""
 
 from datetime import datetime
 
@@ -8,9 +8,10 @@ from core.formatting import counted, day
 from core.reading.settings import ReadSettings
 from core.reading.sources import Source
 from core.samples import SAMPLES
-from core.workspace.documents import saved_documents
 from core.workspace.store import LogEntry, Workspace
 from pages.widgets.load.attempt import Attempt, read, reopen
+from pages.widgets.load.database import from_a_database
+from pages.widgets.load.form import saved_mapping
 from pages.widgets.load.transfer import show_transfer
 from pages.widgets.navigation import switch_log
 from pages.widgets.text import plain
@@ -31,6 +32,11 @@ def choose_log() -> None:
         attempt = _upload(workspace)
     with samples:
         attempt = _samples(workspace, described=is_first_visit) or attempt
+    turn = st.session_state.get("database turn", 0)  # a new key closes it once a log is open
+    database = st.expander("Read from a database", key=f"database {turn}", on_change="rerun")
+    if database.open:
+        with database:
+            attempt = from_a_database(workspace) or attempt
     if entries := workspace.entries():
         with st.expander(f"Logs loaded before ({len(entries)})", expanded=is_first_visit):
             _stored_logs(workspace, entries)
@@ -51,16 +57,12 @@ def _upload(workspace: Workspace) -> Attempt | None:
         key=f"upload {turn}",
         help="Several files chosen together are read as one log.",
     )
-    mapping = None
-    if mappings := saved_documents(workspace, "mappings"):
-        mapping = st.selectbox(
-            "Read it with a saved mapping", mappings, index=None, placeholder="Guess the columns"
-        )
+    settings = saved_mapping(workspace, key="upload mapping")
     if not uploads:
         return None
     files = tuple(workspace.keep_upload(upload.name, upload) for upload in uploads)
     st.session_state["upload turn"] += 1
-    return Attempt(files, ReadSettings.from_toml(mappings.get(mapping or "", "").encode()))
+    return Attempt(files, settings)
 
 
 def _samples(workspace: Workspace, *, described: bool) -> Attempt | None:

@@ -10,6 +10,8 @@ from core.reading.formats.decoding import ENCODINGS
 from core.reading.report import ROLE_TITLES
 from core.reading.settings import ReadSettings, revised
 from core.reading.values.dates import ORDERS
+from core.workspace.documents import saved_documents
+from core.workspace.store import Workspace
 
 _EVENTS, _CASES, _WIDE = (
     "an event",
@@ -32,6 +34,15 @@ _HELP = {
     "entities": "Who or what a case is about, such as a customer, vendor or device.",
 }
 _SEVERAL = ("case", "timestamp", "start", "steps", "outcomes", "entities")
+
+
+def saved_mapping(workspace: Workspace, *, key: str) -> ReadSettings:
+    """The mapping that the user picks, where any have been saved."""
+    name = None
+    if mappings := saved_documents(workspace, "mappings"):
+        label = "Read it with a saved mapping"
+        name = st.selectbox(label, mappings, index=None, placeholder="Guess the columns", key=key)
+    return ReadSettings.from_toml(mappings.get(name or "", "").encode())
 
 
 def column_form(

@@ -1,0 +1,1 @@
+"""A table or query in PostgreSQL becomes an extract, which is then read like any file."""
