@@ -16,6 +16,7 @@ import core as api
 
 RULES = Path(__file__).with_name("rules.toml")
 _STEP = "Process step 5"
+_USUAL_ROUTE = [f"Process step {number}" for number in range(8)]
 
 
 def _compare(log: Any) -> object:
@@ -77,7 +78,7 @@ CALLS: dict[str, Callable[[Any], object]] = {
     "where": lambda log: log.where(api.HasActivity(_STEP), api.Rework()),
     "discover_map": lambda log: api.discover_map(log, "heuristic").edges,
     "explain_variants": lambda log: api.explain_variants(log),
-    "check_against_variants": lambda log: api.check_against_variants(log, [log.activities[:8]]),
+    "check_against_variants": lambda log: api.check_against_variants(log, [_USUAL_ROUTE]),
     "compare": _compare,
     "handovers": lambda log: api.handovers(log),
     "performers_by_activity": lambda log: api.performers_by_activity(log),

@@ -59,11 +59,13 @@ COMMANDS = {
 FEATURES = [*COMMANDS, *(f"api.{name}" for name in CALLS)]
 
 _FIRST = {"conform": "discover", "verify": "report", "import-workspace": "export-workspace"}
+_STORE = "import core, sys; core.Workspace.default().add(sys.argv[1])"
 _PREPARATIONS = {
     "review": "import polars as pl, sys; pl.scan_csv(sys.argv[1]).unique('case_id').select("
     "'case_id', kind=pl.col('is_fraud').replace_strict({0: 'normal', 1: 'fraud'})"
     ").sink_csv(sys.argv[2] + '/truth.csv')",
-    "export-workspace": "import core, sys; core.Workspace.default().add(sys.argv[1])",
+    "verdicts": _STORE,
+    "export-workspace": _STORE,
 }
 
 

@@ -1,12 +1,14 @@
 """Parsed rows in file order become a sorted, coded log."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import polars as pl
 
 from ..arrays import Ints, ranges, run_starts, stable_order
 from ..log import EVENT_SCHEMA, NOBODY, EventLog
 from ..roles import Roles
-from .table import own_categories
+from .table import as_text, is_coded, names_and_codes
 
 
 def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> EventLog:
@@ -18,16 +20,25 @@ def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> Even
     for role in ("case", "activity", "resource"):
         if role in columns:
             columns[role], names[role] = _coded(columns[role], shorter_first=role == "case")
-    order = pl.Series(_event_order(columns["case"], columns.get("time")), dtype=pl.UInt32)
+    order = None
+    if not _is_in_order(columns["case"], columns.get("time")):
+        order = pl.Series(_event_order(columns["case"], columns.get("time")), dtype=pl.UInt32)
+
+    def arranged(values: pl.Series) -> pl.Series:
+        values = values.rechunk() if order is None else values.rechunk().gather(order)
+        return as_text(values) if is_coded(values) else values
+
     columns.setdefault("source_row", pl.int_range(1, rows.height + 1, eager=True))
     defaults = {"resource": NOBODY, "unfinished": False, "source_file": 0}
-    events = pl.DataFrame(columns).rechunk()[order]
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        events = pl.DataFrame(dict(zip(columns, pool.map(arranged, columns.values()), strict=True)))
+        attributes = pl.DataFrame(list(pool.map(arranged, attributes)))
     return EventLog(
         events=events.select(
             (pl.col(name) if name in columns else pl.lit(defaults.get(name))).cast(kind).alias(name)
             for name, kind in EVENT_SCHEMA.items()
         ),
-        attributes=attributes[order].rechunk() if attributes.width else pl.DataFrame(),
+        attributes=attributes,
         case_ids=names["case"].alias("case_id"),
         activities=tuple(names["activity"]),
         resources=tuple(names["resource"]),
@@ -40,14 +51,21 @@ def _coded(values: pl.Series, *, shorter_first: bool) -> tuple[pl.Series, pl.Ser
 
     The order owes nothing to the order of the rows. Shorter first puts the id 2 before 10.
     """
-    found, kind = values.cast(pl.String).to_frame("name").lazy(), own_categories()
-    seen = found.select(pl.col("name").cast(kind)).collect(engine="streaming").to_series()
-    names = kind.categories.to_series()
+    names, seen = names_and_codes(values)
     keys = [pl.col("name").str.len_bytes(), "name"] if shorter_first else ["name"]
     order = names.to_frame("name").select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
-    position = order.arg_sort().cast(pl.Int32)
-    codes = position.gather(seen.to_physical()).fill_null(NOBODY).rechunk()
-    return codes, names.gather(order).drop_nulls()
+    position = np.empty(len(order), dtype=np.int32)
+    position[order.to_numpy()] = np.arange(len(order))
+    return pl.Series(position).gather(seen).fill_null(NOBODY), names.gather(order)
+
+
+def _is_in_order(cases: pl.Series, times: pl.Series | None) -> bool:
+    if not cases.is_sorted() or (times is not None and times.has_nulls()):
+        return False
+    if times is None:
+        return True
+    case, time = cases.to_numpy(), times.to_physical().to_numpy()
+    return not ((time[1:] < time[:-1]) & (case[1:] == case[:-1])).any()
 
 
 def _event_order(cases: pl.Series, times: pl.Series | None) -> Ints:

@@ -9,7 +9,7 @@ from ..errors import ChoiceNeededError
 from ..times import iso_text
 from .headings import suggests
 from .settings import Decimal
-from .table import Table, as_text, sample_of
+from .table import Table, as_names, as_text, is_coded, names_and_codes, sample_of
 from .values.moments import parse_moments, share_of_dates
 from .values.numbers import parse_numbers, share_of_numbers
 
@@ -25,19 +25,19 @@ def read_attributes(
     decimal: Decimal | None,
     date_order: str | None,
 ) -> tuple[pl.DataFrame, list[str]]:
-    """The typed columns, and the names of those that hold dates."""
+    """The typed columns, and the names of those that hold dates. Coded text stays coded."""
 
     def typed(name: str) -> tuple[pl.Series, bool]:
         cells = table.cells[name]
         sample = sample_of(cells)
         mark = "." if name in table.point_columns else decimal
         if name in keep_as_text or not len(sample):
-            return as_text(cells), False
+            return as_names(cells), False
         if share_of_dates(sample, counts_too=suggests("dated", name)) > 0.8:
             return _as_dates(cells, date_order), True
         if share_of_numbers(sample) == 1:
             return _as_numbers(cells, mark or ("." if table.point_is_usual else None)), False
-        return as_text(cells), False
+        return as_names(cells), False
 
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         found = dict(zip(names, pool.map(typed, names), strict=True))
@@ -76,8 +76,9 @@ def _as_dates(cells: pl.Series, order: str | None) -> pl.Series:
 
 def _as_numbers(cells: pl.Series, usual_mark: Decimal | None) -> pl.Series:
     """Numbers, unless that would lose or guess something."""
-    text = as_text(cells)
-    if not cells.dtype.is_float() and text.str.contains(_CODE).any():
+    text = as_names(cells)
+    spellings = names_and_codes(text)[0] if is_coded(text) else text
+    if not cells.dtype.is_float() and spellings.str.contains(_CODE).any():
         return text
     try:
         numbers = parse_numbers(cells)
@@ -88,7 +89,7 @@ def _as_numbers(cells: pl.Series, usual_mark: Decimal | None) -> pl.Series:
     if numbers.unreadable.any() or _is_lettered(numbers.currencies):
         return text
     values = numbers.values
-    if not ((values % 1 == 0) & (values.abs() < 1e15)).all():
+    if not (values == values.floor()).all() or not (values.abs() < 1e15).all():
         return values
     return text if suggests("code", cells.name) else values.cast(pl.Int64)
 

@@ -24,7 +24,7 @@ from .lifecycle import fold, instance_column
 from .report import ImportReport, loss_notices
 from .settings import ReadSettings
 from .spellings import lookalike_notice, merge_lookalikes
-from .table import Table, as_text
+from .table import Table, as_names, as_text
 from .wide import filled_steps, one_row_an_event
 
 ONLY_STEP = "Record"  # the activity where each row is a case
@@ -145,19 +145,21 @@ class _Reading:
 
     def _names(self) -> dict[str, pl.Series | pl.Expr]:
         cells, settings = self.table.cells, self.settings
-        ids = case_ids(cells, settings.case or ())
+        case = settings.case or ()
+        ids = as_names(cells[case[0]]) if len(case) == 1 else case_ids(cells, case)
         if settings.rows_are_cases and settings.case:
             refuse_repeats(ids, "The table", "Choose an id that is unique, or none.")
         names: dict[str, pl.Series | pl.Expr] = {"case": ids, "activity": pl.lit(ONLY_STEP)}
         if settings.activity:
-            activity = as_text(cells[settings.activity])
+            activity = as_names(cells[settings.activity])
             if settings.merge_activities:
-                activity = merge_lookalikes(activity)
+                activity = merge_lookalikes(as_text(activity))
             if settings.transition and settings.lifecycle == "named":
-                activity += ("+" + as_text(cells[settings.transition])).fill_null("")
+                ending = ("+" + as_text(cells[settings.transition])).fill_null("")
+                activity = as_text(activity) + ending
             names["activity"] = activity
         if settings.resource:
-            names["resource"] = as_text(cells[settings.resource])
+            names["resource"] = as_names(cells[settings.resource])
         return names
 
     def _times(self) -> dict[str, pl.Series]:

@@ -13,6 +13,7 @@ from .limits import check_shape
 @dataclass(frozen=True, eq=False)
 class Table:
     """`cells` holds text, or numbers and times where the format declares them. Empty is null.
+    Text that repeats may be coded, as a categorical: `as_text` spells it out.
 
     `origin` has, row for row, `source_file`, `source_row` and any `fault` that makes it unusable.
     """
@@ -67,10 +68,45 @@ def as_text(values: pl.Series) -> pl.Series:
     return values.cast(pl.String)
 
 
+def as_names(values: pl.Series) -> pl.Series:
+    """`as_text`, but coded text stays coded."""
+    return values if is_coded(values) else as_text(values)
+
+
+def is_coded(values: pl.Series) -> bool:
+    return isinstance(values.dtype, pl.Categorical)
+
+
+def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The different texts of a column, in no set order, and each row's position among them."""
+    if not is_coded(values):
+        text = values.cast(pl.String).to_frame("name").lazy()
+        coded = text.select(pl.col("name").cast(own_categories())).collect(engine="streaming")
+        values = coded.to_series().alias(values.name)
+    names, codes = names_by_code(values), values.to_physical().rechunk()
+    filled, is_used = codes.drop_nulls().to_numpy(), np.zeros(len(names), dtype=bool)
+    is_used[filled[:10_000]] = True
+    if not is_used.all():
+        is_used[filled] = True
+    if is_used.all():
+        return names, codes
+    position = pl.Series(np.cumsum(is_used) - is_used, dtype=pl.UInt32)
+    return names.filter(is_used), position.gather(codes)
+
+
+def names_by_code(coded: pl.Series) -> pl.Series:
+    """The text of every code up to the highest, also of those whose rows have been dropped."""
+    # Ten times quicker than `Categories.to_series`, which goes through a Python list.
+    last = coded.to_physical().max()
+    codes = pl.int_range(last + 1 if isinstance(last, int) else 0, dtype=pl.UInt32)
+    return pl.select(codes.cat.to(coded.dtype).cast(pl.String).alias(coded.name)).to_series()
+
+
 def sample_of(values: pl.Series) -> pl.Series:
     """A few hundred filled cells from all over a column."""
     filled = values.drop_nulls()
-    return filled.gather(np.arange(0, len(filled), max(1, len(filled) // 200)))
+    sample = filled.gather(np.arange(0, len(filled), max(1, len(filled) // 200)))
+    return as_text(sample) if is_coded(sample) else sample
 
 
 def own_categories() -> pl.Categorical:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import StringIO
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import polars as pl
@@ -33,6 +33,7 @@ class _Layout:
     rows_before_body: int
     rows_are_full: bool  # every row has all its separators, so a short last one was cut off
     padded: bool  # a space follows each separator
+    repetitive: list[int]  # the columns whose first rows repeat their values
 
 
 def read_delimited(source: Source, settings: ReadSettings) -> Table:
@@ -111,7 +112,17 @@ def _layout_with(head: str, separator: str) -> _Layout | None:
         rows_before_body=position + 1,
         rows_are_full=all(len(row) >= len(header) for row in below),
         padded=f'{separator} "' in head,
+        repetitive=[
+            position
+            for position, cells in enumerate(zip_longest(*below))
+            if position < len(header) and _is_repetitive(cells)
+        ],
     )
+
+
+def _is_repetitive(cells: tuple[str | None, ...]) -> bool:
+    """Times are not counted: those that tie in the first rows are still nearly all different."""
+    return len(set(cells)) * 2 <= len(cells) and not any(":" in (cell or "") for cell in cells)
 
 
 def _regular_body(content: Path | bytes, layout: _Layout) -> pl.DataFrame | None:
@@ -128,7 +139,8 @@ def _regular_body(content: Path | bytes, layout: _Layout) -> pl.DataFrame | None
                 schema=_schema(layout),
                 glob=False,
                 raise_if_empty=False,
-            )
+            ),
+            coded=[str(position) for position in layout.repetitive],
         )
     except pl.exceptions.PolarsError:
         return None

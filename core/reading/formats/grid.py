@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...naming import unused_name
 from ..headings import suggests
 from ..limits import check_shape
-from ..table import Table, numbered, safe_heading
+from ..table import Table, names_by_code, numbered, own_categories, safe_heading
 
 HEAD_ROWS = 200
 _VALUE = re.compile(r"[-+]?\d+(?:[-/.,:T ]\d+)*(?:Z|[-+]\d\d:?\d\d)?")
@@ -69,12 +69,16 @@ def table_below(header: Sequence[str | None], body: pl.DataFrame, first_row: int
     if not body.height:
         return table
     named = [(heading, values) for heading, values in zip(headings, body, strict=True) if heading]
-    repeats = named[0][1] == named[0][0]
+    repeats = _equals(*named[0])
     if repeats.any():
         for heading, values in named[1:]:
-            repeats &= values == heading
+            repeats &= _equals(heading, values)
         table = table.with_fault(repeats.fill_null(False), "Repeats the header")
     return table
+
+
+def _equals(text: str, values: pl.Series) -> pl.Series:
+    return values.to_frame("cell").select(pl.col("cell") == text).to_series()
 
 
 def without_empty_rows(table: Table) -> Table:
@@ -84,6 +88,20 @@ def without_empty_rows(table: Table) -> Table:
     return table.keep(filled | table.origin["fault"].is_not_null())
 
 
-def trimmed(body: pl.LazyFrame) -> pl.DataFrame:
-    text = pl.all().str.strip_chars()
-    return body.select(pl.when(text != "").then(text).name.keep()).collect(engine="streaming")
+def trimmed(body: pl.LazyFrame, coded: Sequence[str] = ()) -> pl.DataFrame:
+    """The text without spaces around it. In `coded` columns, each text is kept and trimmed once."""
+    text = pl.exclude(coded).str.strip_chars()
+    cells = body.with_columns(
+        pl.when(text != "").then(text).name.keep(),
+        *(pl.col(name).cast(own_categories()) for name in coded),
+    ).collect(engine="streaming")
+    return cells.with_columns(_trimmed_names(cells[name]) for name in coded)
+
+
+def _trimmed_names(values: pl.Series) -> pl.Series:
+    written = names_by_code(values)
+    names = written.str.strip_chars()
+    names = names.set(names == "", None)
+    if names.equals(written):
+        return values
+    return names.cast(own_categories()).gather(values.to_physical())

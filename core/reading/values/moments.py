@@ -9,9 +9,10 @@ from functools import cache
 
 import polars as pl
 
-from ..table import own_categories
+from ..table import as_text, is_coded, own_categories
 from . import clocks
 from .dates import Readings, date_readings, order_of, read_date, settle_order
+from .iso_times import read_iso_times
 from .numbers import NO_VALUE
 
 _SCHEMA = pl.Schema({"time": pl.Datetime("us"), "offset": pl.Int16(), "has_clock": pl.Boolean()})
@@ -49,6 +50,9 @@ def parse_together(columns: Sequence[pl.Series], date_format: str | None = None)
 
     Raises ChoiceNeededError where none does.
     """
+    columns = [as_text(cells) if is_coded(cells) else cells for cells in columns]
+    if not date_format and (plain := _all_in_iso(columns)):
+        return plain
     parsed = [_without_text(cells) or _Written(cells.cast(pl.String)) for cells in columns]
     written = [column for column in parsed if isinstance(column, _Written)]
     order = order_of(date_format) if date_format else None
@@ -72,6 +76,17 @@ def share_of_dates(sample: pl.Series, *, counts_too: bool = False) -> float:
     if (text.str.count_matches("[0-9]") >= 3).sum() * 2 <= len(text):
         return 0.0
     return 1 - len(_Written(text).unknown_rows()) / len(text)
+
+
+def _all_in_iso(columns: Sequence[pl.Series]) -> list[Moments] | None:
+    found = []
+    for cells in columns:
+        if (read := read_iso_times(cells)) is None:
+            return None
+        unreadable = pl.repeat(False, len(cells), eager=True)
+        time, offset = read[0].alias("time"), read[1].alias("offset")
+        found.append(Moments(time, offset, cells.is_not_null(), unreadable))
+    return found
 
 
 def _without_text(cells: pl.Series) -> Moments | None:

@@ -7,6 +7,7 @@ import polars as pl
 from ...errors import ChoiceNeededError
 from ...formatting import quoted
 from ..settings import Decimal
+from ..table import is_coded, names_and_codes
 
 NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none", "nat", "-", "--", "–", "?", "\\n"]
 
@@ -38,10 +39,13 @@ def parse_numbers(cells: pl.Series, decimal: Decimal | None = None) -> Numbers:
         return Numbers(
             values.set(values.is_infinite(), None), values.is_infinite().fill_null(False), None
         )
-    cells = cells.cast(pl.String)
-    if decimal != "," and (plain := _plain_numbers(cells)):
+    looks_plain = decimal != "," and _shows_its_point(cells)
+    if looks_plain and not is_coded(cells) and (plain := _plain_numbers(cells.cast(pl.String))):
         return plain
-    distinct = _both_readings(cells.unique().drop_nulls())
+    texts, code = names_and_codes(cells)
+    if looks_plain and (plain := _plain_numbers(texts)):
+        return Numbers(plain.values.gather(code), pl.repeat(False, len(cells), eager=True), ".")
+    distinct = _both_readings(texts)
     shown = _settle(distinct, cells.name) if decimal is None else decimal
     value = pl.coalesce(".", ",") if shown is None else pl.col(shown)
     if decimal is None and shown is not None:
@@ -49,7 +53,6 @@ def parse_numbers(cells: pl.Series, decimal: Decimal | None = None) -> Numbers:
     distinct = distinct.with_columns(value=value).with_columns(
         unreadable=pl.col("value").is_null() & ~pl.col("text").str.to_lowercase().is_in(NO_VALUE)
     )
-    code = cells.cast(pl.Enum(distinct["text"])).to_physical()
     has_currency = distinct["currency"].is_not_null().any()
     return Numbers(
         distinct["value"].gather(code),
@@ -68,10 +71,12 @@ def share_of_numbers(sample: pl.Series) -> float:
     return float(readings.select(pl.coalesce(".", ",").is_not_null().mean()).item() or 0)
 
 
+def _shows_its_point(cells: pl.Series) -> bool:
+    return cells.head(1000).cast(pl.String).str.contains(r"^-?[0-9]+\.[0-9]{1,2}$").any()
+
+
 def _plain_numbers(cells: pl.Series) -> Numbers | None:
     """The quick way, for a column that a program wrote and whose first rows show its point."""
-    if not cells.head(1000).str.contains(r"^-?[0-9]+\.[0-9]{1,2}$").any():
-        return None
     values = cells.cast(pl.Float64, strict=False)
     if values.count() < cells.count() or not values.is_finite().all():
         return None
