@@ -29,7 +29,7 @@ limit = 5000
 [[rule]]
 name = "Busy"
 kind = "too_many"
-times = 6
+times = 3
 within = "1 day"
 by = "resource"
 activities = ["Create request", "Pay invoice"]
@@ -41,9 +41,12 @@ times = 4
 within = "1 hour"
 
 [[rule]]
-name = "Open on a common route"
-kind = "and"
-conditions = [{ kind = "incomplete" }, { kind = "variant_frequency", max_cases = 3, exclude = true }]
+name = "Open, or on the commonest route"
+kind = "or"
+conditions = [
+    { kind = "incomplete" },
+    { kind = "variant_frequency", max_cases = 300, exclude = true },
+]
 
 [[rule]]
 name = "Neither rare nor split"
