@@ -7,6 +7,7 @@ from threading import RLock
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from .log import EventLog
+from .progress import stop_if_cancelled
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,7 +21,7 @@ def per_log(
     """Compute once for each log and arguments, however many threads ask.
 
     Arguments must be hashable, and callers must not change the result. A keyword argument named
-    `progress` is passed on without being part of the key.
+    `progress` is passed on without being part of the key. A cancelled job stops here.
     """
     name = f"{compute.__module__}.{compute.__qualname__}"
 
@@ -33,9 +34,14 @@ def per_log(
             entries.move_to_end(key)
             if len(entries) > _KEPT_PER_FUNCTION:
                 entries.popitem(last=False)
-        with lock:
+        while not lock.acquire(timeout=0.1):
+            stop_if_cancelled()
+        try:
             if not result:
+                stop_if_cancelled()
                 result.append(compute(log, *args, **kwargs))
+        finally:
+            lock.release()
         return cast(R, result[0])
 
     return remembered

@@ -17,6 +17,7 @@ from pages.widgets.ranking import current_ranking
 from pages.widgets.review.case_verdict import show_verdict
 from pages.widgets.rules.case_hits import show_case_hits
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError
 
 
 def show() -> None:
@@ -54,9 +55,11 @@ def show() -> None:
 
 
 def _ranking(opened: Opened) -> Ranking | None:
-    """A log that cannot be ranked still has cases to look at."""
+    """A log that cannot be ranked, or whose ranking was cancelled, still has cases to look at."""
     try:
         return current_ranking(opened)
     except InputError as error:
         st.info(plain(str(error)))
+        return None
+    except UnfinishedError:
         return None

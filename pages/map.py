@@ -14,6 +14,7 @@ from pages.widgets.map_controls import choose_detail, choose_map
 from pages.widgets.map_rare_list import show_rare_list, step_through, with_selected_path
 from pages.widgets.map_selection import select, selected, show_boundaries, show_part
 from pages.widgets.map_tables import show_tables
+from pages.widgets.work import awaited
 
 
 def show() -> None:
@@ -21,8 +22,7 @@ def show() -> None:
     opened = require_view()
 
     toolbar = st.container(horizontal=True, vertical_alignment="bottom")
-    with toolbar:
-        process_map, thresholds = choose_map(opened.log)
+    process_map, thresholds = choose_map(opened.log, toolbar)
     picture, beside = st.columns([8, 5], gap="medium")
     with picture:
         process_map = choose_detail(process_map, log_id=opened.stored.id)
@@ -52,7 +52,9 @@ def show() -> None:
 def _show_beside(opened: Opened, process_map: ProcessMap) -> None:
     """What is selected, or else what there is to select."""
     subject, rare = selected(), process_map.rare_view
-    if subject is not None and (part := map_part(opened.log, subject)):
+    if subject is not None and (
+        part := awaited("Finding its cases", map_part, opened.log, subject)
+    ):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "All rare paths" if rare else "Start and end activities",

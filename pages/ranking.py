@@ -5,6 +5,7 @@ import streamlit as st
 from core.drawing.scores import score_distribution
 from core.formatting import counted
 from core.scoring.methods import METHODS
+from core.scoring.ranking import Ranking
 from pages.widgets.capacity import choose_list, current_choice, current_shortlist
 from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
@@ -14,6 +15,7 @@ from pages.widgets.ranking import choose_method, current_analysis, current_ranki
 from pages.widgets.ranking_basis import note_varying_amounts, show_basis
 from pages.widgets.rules.state import current_hits
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 
 def show() -> None:
@@ -34,6 +36,7 @@ def show() -> None:
             "Every case has the same score, so this order says nothing. Load a log with more "
             "cases, or with more about each: times, performers or amounts."
         )
+    awaited("Sorting the reasons into kinds", Ranking.reason_kinds, ranking)
     choose_list(opened, ranking)
     choice, chosen = current_choice(opened, ranking), current_shortlist(opened, ranking)
 

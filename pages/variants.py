@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.drawing.coverage import coverage_curve
 from core.formatting import percent
-from core.mining.variant_analysis import DEFAULT_COMMON_SHARE, explain_variants
+from core.mining.variant_analysis import DEFAULT_COMMON_SHARE
 from core.workspace.marked_lists import deviation_list, mark_list, variant_list
 from core.workspace.marks import Marks
 from core.workspace.store import Workspace
@@ -17,10 +17,11 @@ from pages.widgets.filters.bar import require_view
 from pages.widgets.filters.state import Opened
 from pages.widgets.ranking_basis import note_varying_amounts
 from pages.widgets.variants.deviations import show_deviations
-from pages.widgets.variants.headline import show_headline
+from pages.widgets.variants.headline import explained, show_headline
 from pages.widgets.variants.marks import accept_common_button, show_marks
 from pages.widgets.variants.review import Review, show_saving_problem
 from pages.widgets.variants.variants import show_variants
+from pages.widgets.work import awaited
 
 _SHARES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1)
 _LISTS = {"Deviations": deviation_list, "Variants": variant_list, "Marks": mark_list}
@@ -39,8 +40,7 @@ def show() -> None:
         persist_state="session",
         width=360,
     )
-    with st.spinner("Comparing the variants"):
-        analysis = explain_variants(opened.log, common_share=share)
+    analysis = awaited("Comparing the variants", explained, opened.log, share)
     store = Marks(Workspace.default(), opened.stored)
     review = Review(analysis, store, store.all(), key=f"{opened.key} {share}")
     with top.popover("Download", icon=":material/download:"):

@@ -6,11 +6,12 @@ import subprocess
 import sys
 from contextlib import suppress
 from functools import lru_cache
-from threading import Timer
+from threading import Event, Thread
 from time import monotonic
 from typing import Literal
 
 from ..errors import InputError
+from ..progress import stop_if_cancelled, stop_signal
 
 PictureFormat = Literal["svg", "png", "pdf"]
 
@@ -46,9 +47,14 @@ class _Graphviz:
         """The picture, or what is known of why there is none."""
         questions, answers = self.process.stdin, self.process.stdout
         assert questions and answers
-        timer = Timer(time_limit, self.process.kill)
-        timer.daemon = True
-        timer.start()
+        answered, cancelled, deadline = Event(), stop_signal.get(), monotonic() + time_limit
+
+        def guard() -> None:
+            while not answered.wait(min(time_limit, 0.05)):
+                if cancelled.is_set() or monotonic() >= deadline:
+                    self.process.kill()
+
+        Thread(target=guard, daemon=True).start()
         try:
             marshal.dump((dot, file_format), questions)
             questions.flush()
@@ -56,7 +62,7 @@ class _Graphviz:
         except (EOFError, OSError):
             return ""
         finally:
-            timer.cancel()
+            answered.set()
         return answer
 
     def stop(self) -> None:
@@ -77,6 +83,7 @@ def render(dot: str, file_format: PictureFormat = "svg", *, time_limit: float = 
         _idle.append(graphviz)
         return answer
     graphviz.stop()
+    stop_if_cancelled()
     if is_late:
         raise InputError(
             f"This map is too tangled to lay out in {time_limit:g} seconds. "

@@ -15,6 +15,7 @@ from core.log import EventLog
 from pages.widgets.chart import chart
 from pages.widgets.paging import page_of
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _ACROSS = 3
 _FEATURES_A_PAGE = 6
@@ -22,7 +23,9 @@ _FEATURES_A_PAGE = 6
 
 def show_context(log: EventLog, index: int, cited: tuple[str | None, ...]) -> None:
     """`cited` names the feature of each of the case's reasons, where it has one."""
-    standings = case_standings(log, index, tuple(filter(None, cited)))
+    standings = awaited(
+        "Comparing it with all cases", case_standings, log, index, tuple(filter(None, cited))
+    )
     if not standings:
         st.info("Nothing measured sets this case apart. Load a log whose cases differ.")
         return

@@ -14,6 +14,7 @@ from core.mining.dfg import directly_follows
 from core.mining.simplify import simplify
 from pages.widgets.graph import show_diagram
 from pages.widgets.paging import page_of
+from pages.widgets.work import awaited
 
 _ROWS_A_PAGE = 500
 
@@ -33,7 +34,9 @@ def show_route(log: EventLog, index: int) -> None:
             measure = Measure.MEDIAN if case.has_times else Measure.COUNT
             diagram = draw_map(simplify(directly_follows(case)), measure=measure)
         else:
-            diagram = draw_route(directly_follows(log), directly_follows(case))
+            diagram = draw_route(
+                awaited("Counting the log's paths", directly_follows, log), directly_follows(case)
+            )
         show_diagram(diagram, key="case map", height=560)
     with beside:
         st.caption(

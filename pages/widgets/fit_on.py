@@ -15,6 +15,7 @@ from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import set_address
 from pages.widgets.text import plain
+from pages.widgets.work import dialog
 
 
 def current_fit_on(opened: Opened) -> Filters:
@@ -42,7 +43,7 @@ def choose_fit_on(opened: Opened, *, before_asking: Callable[[], None] | None = 
             _ask(opened, filters)
 
 
-@st.dialog("Learn from only some cases", width="medium")
+@dialog("Learn from only some cases", width="medium")
 def _ask(opened: Opened, filters: Filters) -> None:
     st.write(
         "Choose cases that you know to be good, or an earlier period. They set what counts as "

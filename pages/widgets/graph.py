@@ -12,6 +12,7 @@ from core.drawing.diagram import Diagram
 from core.drawing.layout import render
 from core.errors import InputError
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited
 
 _ASSETS = Path(__file__).parents[2] / "assets"
 
@@ -32,8 +33,9 @@ def show_diagram(
     if diagram.caption:
         st.caption(plain(diagram.caption))
     try:
-        with st.spinner("Laying out the map"):
-            svg = render(diagram.dot()).decode()
+        svg = awaited("Laying out the map", render, diagram.dot()).decode()
+    except UnfinishedError:
+        return
     except InputError as error:
         st.warning(plain(str(error)))
         return

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.drawing.map_labels import Measure
 from core.log import EventLog
@@ -12,6 +13,7 @@ from core.mining.graph import ProcessGraph
 from core.mining.heuristic import DEPENDENCY, PARALLEL, SHORT_LOOPS, heuristic_net
 from core.mining.rare_paths import RARE_SHARE
 from core.mining.simplify import MOST_ACTIVITIES, MOST_PATHS
+from pages.widgets.work import awaited
 
 _MEASURES = {
     Measure.COUNT: "Frequency",
@@ -31,8 +33,27 @@ class Thresholds:
     min_count: int
 
 
-def choose_map(log: EventLog) -> tuple[ProcessMap, Thresholds | None]:
+def choose_map(log: EventLog, toolbar: DeltaGenerator) -> tuple[ProcessMap, Thresholds | None]:
     """The chosen map and, if it is the heuristic net, the miner's thresholds."""
+    with toolbar:
+        is_rare, thresholds = _choose_kind()
+        measure = _choose_measure(log, Measure.CASES if is_rare else Measure.COUNT)
+        across = st.toggle("Left to right", key="map across", persist_state="session")
+    graph = awaited("Counting the paths", _graph, log, thresholds)
+    rare_share = RARE_SHARE if is_rare else None
+    return ProcessMap(graph, measure, across=across, rare_share=rare_share), thresholds
+
+
+def _graph(log: EventLog, net: Thresholds | None) -> ProcessGraph:
+    if net is None:
+        return directly_follows(log)
+    return heuristic_net(
+        log, dependency=net.dependency, short_loops=net.short_loops, min_count=net.min_count
+    )
+
+
+def _choose_kind() -> tuple[bool, Thresholds | None]:
+    """Whether rare paths are wanted, and the thresholds if the heuristic net is."""
     kind = st.segmented_control(
         "Map",
         ["Directly follows", "Heuristic net", "Rare paths"],
@@ -45,17 +66,10 @@ def choose_map(log: EventLog) -> tuple[ProcessMap, Thresholds | None]:
         "The heuristic net keeps only the arrows that run clearly one way. "
         "Rare paths are those that few cases take.",
     )
-    graph, thresholds = (
-        _choose_net(log) if kind == "Heuristic net" else (directly_follows(log), None)
-    )
-    is_rare = kind == "Rare paths"
-    measure = _choose_measure(log, Measure.CASES if is_rare else Measure.COUNT)
-    across = st.toggle("Left to right", key="map across", persist_state="session")
-    rare_share = RARE_SHARE if is_rare else None
-    return ProcessMap(graph, measure, across=across, rare_share=rare_share), thresholds
+    return kind == "Rare paths", _choose_thresholds() if kind == "Heuristic net" else None
 
 
-def _choose_net(log: EventLog) -> tuple[ProcessGraph, Thresholds]:
+def _choose_thresholds() -> Thresholds:
     with st.popover("Thresholds", icon=":material/tune:"):
         dependency = _threshold(
             "Dependency", DEPENDENCY, "How clearly a path must run one way and not the other."
@@ -70,8 +84,7 @@ def _choose_net(log: EventLog) -> tuple[ProcessGraph, Thresholds]:
             "They are listed under the map.",
         )
         min_count = st.number_input("Fewest times a path must occur", min_value=1, value=1)
-    net = heuristic_net(log, dependency=dependency, short_loops=short_loops, min_count=min_count)
-    return net, Thresholds(dependency, short_loops, parallel, min_count)
+    return Thresholds(dependency, short_loops, parallel, min_count)
 
 
 def _choose_measure(log: EventLog, default: Measure) -> Measure:

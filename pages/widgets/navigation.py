@@ -11,6 +11,7 @@ import streamlit as st
 from core.errors import InputError
 from core.server.launch import OPENING_ADDRESS
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, begin_page
 
 # Section -> module in `pages` -> title and icon. The module's name is also its address.
 _SECTIONS = {
@@ -99,9 +100,12 @@ def _page(name: str) -> st.Page:
 
 def shown(name: str) -> Callable[[], None]:
     def show() -> None:
+        begin_page()
         try:
             import_module(f"pages.{name}").show()  # on demand, so the first page is quick
         except InputError as error:
             st.error(plain(str(error)))
+        except UnfinishedError:
+            st.stop()  # unlike returning, this keeps the state of the widgets that were not drawn
 
     return show

@@ -7,16 +7,19 @@ import streamlit as st
 
 from core.analysis import Analysis
 from core.errors import InputError
+from core.log import EventLog
+from core.progress import Progress, unwatched
 from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
 from core.scoring.ranking import Ranking
+from core.scoring.saving.saved_model import SavedModel
 from core.workspace.models import Models, is_model_id
 from core.workspace.runs import store_run
 from core.workspace.store import Workspace
 from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on, current_fit_on
 from pages.widgets.navigation import kept_address, link_to, set_address
-from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited
 
 _FOLD = "method is unfolded"
 
@@ -28,8 +31,10 @@ def current_analysis(opened: Opened) -> Analysis:
         return analysis
     try:
         model = Models(Workspace.default()).open(model_id)
-        with progress_bar() as progress:
-            model.rank(opened.selection.scope, progress=progress)
+        awaited("Ranking with the saved model", SavedModel.rank, model, opened.selection.scope)
+    except UnfinishedError:
+        st.button("Rank with the default method", on_click=use_method, args=(DEFAULT_METHOD,))
+        raise
     except InputError as error:
         use_method(DEFAULT_METHOD)
         st.warning(plain(f"{error} For now, the default method ranks the cases."))
@@ -53,10 +58,16 @@ def fresh_analysis(opened: Opened) -> Analysis:
 def current_ranking(opened: Opened) -> Ranking:
     """Of the cases in scope."""
     analysis = current_analysis(opened)
-    with progress_bar() as progress:
-        ranking = analysis.rank(opened.stored.log, progress=progress)
+    ranking = awaited("Ranking the cases", ranked, analysis, opened.stored.log)
     with suppress(InputError):  # a full disk must not stop anyone from looking
         store_run(Workspace.default(), opened.stored.id, analysis, ranking, kept_address())
+    return ranking
+
+
+def ranked(analysis: Analysis, log: EventLog, *, progress: Progress = unwatched) -> Ranking:
+    """With its order worked out, which every page needs."""
+    ranking = analysis.rank(log, progress=progress)
+    _ = ranking.ranks
     return ranking
 
 

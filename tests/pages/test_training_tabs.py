@@ -38,9 +38,9 @@ def test_training_leads_to_every_view_and_to_a_saved_threshold(opened, workspace
     monkeypatch.setitem(recipes.RECIPES, "default", quick)
     page = opened("models")
     assert "16 findings in 80 labelled cases" in shown(page)
-    page.button(key="start training job").click().run()
+    page.button(key="start Training").click().run()
     assert shown(page).index("Latest period") < shown(page).index("Shuffled folds")
-    job = page.session_state["training job"]
+    job = page.session_state["work"]["Training"]
     assert at(page, "All models").dataframe[0].value["Model"].tolist() == ["Naive Bayes"]
     assert "middle half" in shown(at(page, "What it leans on"))
 
@@ -53,12 +53,12 @@ def test_training_leads_to_every_view_and_to_a_saved_threshold(opened, workspace
     page.button(key="save cost").click()
     at(page, "Cost")
     assert 0 < Models(workspace).entries()[0].card.threshold < 1
-    assert page.session_state["training job"] is job
+    assert page.session_state["work"]["Training"] is job
 
     at(page, "Left out").multiselect[0].select("status")
     next(button for button in page.button if button.label == "Train again").click()
     assert "You put back “status”" in shown(at(page, "Left out"))
-    assert "status" not in page.session_state["training job"].result.result().left_out
+    assert "status" not in page.session_state["work"]["Training"].result().left_out
 
 
 def test_without_labels_it_says_where_to_get_them(opened):

@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.formatting import percent
 from pages.widgets.audit_tests.parts import as_money, choose_currency, show_groups
 from pages.widgets.filters.state import Opened
+from pages.widgets.work import awaited
 
 _CASES = NumberColumn("Cases", format="localized")
 _ROUND = {
@@ -37,7 +38,7 @@ def show_round_amounts(opened: Opened) -> None:
     currency = choose_currency(opened.log, key=f"round {opened.key}", or_all=True)
     show_groups(
         opened.log,
-        round_amounts(opened.log, currency=currency),
+        awaited("Finding round amounts", round_amounts, opened.log, currency=currency),
         _ROUND,
         key=f"round {opened.key} {currency!r}",
         title=lambda row: f"Multiples of {row['multiple_of']:,}, the largest first",
@@ -62,7 +63,13 @@ def show_strata(opened: Opened) -> None:
         limits = list(map(float, text.split()))
     except ValueError:
         raise InputError("Write the limits with no commas, like 500 5000 25000.") from None
-    strata = stratify(opened.log, limits=limits, currency=currency)
+    strata = awaited(
+        "Sorting the amounts into bands",
+        stratify,
+        opened.log,
+        limits=tuple(limits),
+        currency=currency,
+    )
     show_groups(
         opened.log,
         strata,

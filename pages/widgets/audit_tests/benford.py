@@ -19,6 +19,7 @@ from pages.widgets.audit_tests.parts import (
 from pages.widgets.case_list import show_cases
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
+from pages.widgets.work import awaited
 
 _TESTS = {"First digit": 1, "First two digits": 2}
 _COLUMNS = {
@@ -49,7 +50,14 @@ def show_benford(opened: Opened) -> None:
             persist_state="session",
         )
         currency = choose_currency(log, key=f"benford {opened.key}", or_all=True)
-    result = benford_test(log, digits=_TESTS[test], min_amount=smallest, currency=currency)
+    result = awaited(
+        "Counting the digits",
+        benford_test,
+        log,
+        digits=_TESTS[test],
+        min_amount=smallest,
+        currency=currency,
+    )
     key = f"benford {opened.key} {test} {smallest} {currency!r}"
     show_cautions(result.cautions)
     _figures(result)

@@ -10,6 +10,7 @@ from core.audit.analytics.fields import field_names, identifying_fields
 from core.formatting import counted, day, money
 from pages.widgets.audit_tests.parts import as_money, show_groups
 from pages.widgets.filters.state import Opened
+from pages.widgets.work import awaited
 
 
 def show_duplicates(opened: Opened) -> None:
@@ -56,12 +57,12 @@ def show_duplicates(opened: Opened) -> None:
             "Repeated", alignment="right", help="The group's total without its largest case."
         ),
     }
-    with st.spinner("Comparing the cases"):
-        if match == "Near":
-            groups = near_duplicates(log, same=same, days=days, tolerance=gap / 100)
-            key, columns = f"{key} {days} {gap}", {"differs_in": TextColumn("Differs in")} | columns
-        else:
-            groups = exact_duplicates(log, same=same)
+    title, fields = "Comparing the cases", tuple(same)
+    if match == "Near":
+        groups = awaited(title, near_duplicates, log, same=fields, days=days, tolerance=gap / 100)
+        key, columns = f"{key} {days} {gap}", {"differs_in": TextColumn("Differs in")} | columns
+    else:
+        groups = awaited(title, exact_duplicates, log, same=fields)
     if not same:
         del columns["values"]
     show_groups(

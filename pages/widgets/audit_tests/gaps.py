@@ -7,6 +7,7 @@ from core.audit.analytics.fields import field_names, reference_field
 from core.audit.analytics.gaps import sequence_gaps
 from pages.widgets.audit_tests.parts import show_groups
 from pages.widgets.filters.state import Opened
+from pages.widgets.work import awaited
 
 _COLUMNS = {
     "first_missing": TextColumn("First missing"),
@@ -44,8 +45,7 @@ def show_gaps(opened: Opened) -> None:
         )
     if opened.log is not log:
         st.caption("This test reads the whole log, since a filter would make gaps of its own.")
-    with st.spinner("Following the numbers"):
-        gaps = sequence_gaps(log, column or None, within=within)
+    gaps = awaited("Following the numbers", sequence_gaps, log, column or None, within=within)
     show_groups(
         log,
         gaps,

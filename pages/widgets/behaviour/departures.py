@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.formatting import counted, day, duration, money, number
 from core.log import EventLog
@@ -23,14 +24,17 @@ from pages.widgets.behaviour.entity_choice import (
 from pages.widgets.behaviour.entity_view import show_entity
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
+from pages.widgets.work import awaited
 
+_TITLE = "Looking through the histories"
 # The table, what it lists, and how to say one of its rows.
 _Listing = tuple[pl.DataFrame, str, Callable[..., str]]
 
 
 def show_departures(opened: Opened) -> None:
     log = opened.selection.scope
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+    with toolbar:
         if (column := choose_column(opened)) is None:
             return
         kind = st.segmented_control(
@@ -41,7 +45,7 @@ def show_departures(opened: Opened) -> None:
             key="departure kind",
             persist_state="session",
         )
-        table, about, say = _KINDS[kind](log, column)
+    table, about, say = _KINDS[kind](log, column, toolbar)
     table, key = in_view(opened, column, table), f"{opened.key} {column!r} {about}"
     if table.is_empty():
         st.info(f"{about} There are none here. Try another column or kind.")
@@ -58,7 +62,7 @@ def show_departures(opened: Opened) -> None:
     show_entity(opened, column, listed["entity"][row or 0])
 
 
-def _changes(log: EventLog, column: str) -> _Listing:
+def _changes(log: EventLog, column: str, toolbar: DeltaGenerator) -> _Listing:
     def say(measure: str, currency: str, before: float, after: float, **row: Any) -> str:
         levels = (
             money(x, currency) if measure == "amount" else duration(x) for x in (before, after)
@@ -67,13 +71,13 @@ def _changes(log: EventLog, column: str) -> _Listing:
         return f"On {day(row['day'])} its typical {what} went from {' to '.join(levels)}."
 
     about = "Lasting changes in the typical amount or pace, the clearest first."
-    return find_changes(log, column), about, say
+    return awaited(_TITLE, find_changes, log, column), about, say
 
 
-def _periods(log: EventLog, column: str) -> _Listing:
+def _periods(log: EventLog, column: str, toolbar: DeltaGenerator) -> _Listing:
     units = list(EVERY)
-    usual = units.index(usual_unit(log, column))
-    unit = st.selectbox("Period", units, usual, format_func=str.capitalize, width=140)
+    usual = units.index(awaited("Measuring the usual pace", usual_unit, log, column))
+    unit = toolbar.selectbox("Period", units, usual, format_func=str.capitalize, width=140)
 
     def say(measure: str, currency: str, value: float, expected: float, **row: Any) -> str:
         figure, mean = counted(value, "case"), number(expected)
@@ -85,11 +89,11 @@ def _periods(log: EventLog, column: str) -> _Listing:
         f"{unit.capitalize()}s whose count or total is far above those of its {FEWEST_EARLIER} or "
         f"more earlier {unit}s, the furthest first."
     )
-    return find_busy_periods(log, column, unit), about, say
+    return awaited(_TITLE, find_busy_periods, log, column, unit), about, say
 
 
-def _peers(log: EventLog, column: str) -> _Listing:
-    groups = find_peer_groups(log, column)
+def _peers(log: EventLog, column: str, toolbar: DeltaGenerator) -> _Listing:
+    groups = awaited(_TITLE, find_peer_groups, log, column)
 
     def say(currency: str, **row: Any) -> str:
         before, after, peers = (

@@ -7,6 +7,7 @@ from core.mining.dots import RowOrder, dots_of
 from pages.widgets.behaviour.parts import clicked_point, lacks_times
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import go_to
+from pages.widgets.work import awaited
 
 _AXES: dict[Axis, str] = {"date": "Date", "elapsed": "Time in the case", "hour": "Time of day"}
 _ORDERS: dict[RowOrder, str] = {"start": "Start", "duration": "Duration"}
@@ -16,10 +17,11 @@ def show_dotted_chart(opened: Opened) -> None:
     log = opened.log
     if lacks_times(log):
         return
-    with st.container(horizontal=True):
-        axis = st.selectbox("Across", _AXES, format_func=_AXES.__getitem__, width=180)
-        order = st.selectbox("Cases by", _ORDERS, format_func=_ORDERS.__getitem__, width=140)
-        dots = dots_of(log, order=order)
+    toolbar = st.container(horizontal=True)
+    axis = toolbar.selectbox("Across", _AXES, format_func=_AXES.__getitem__, width=180)
+    order = toolbar.selectbox("Cases by", _ORDERS, format_func=_ORDERS.__getitem__, width=140)
+    dots = awaited("Placing the dots", dots_of, log, order=order)
+    with toolbar:
         counts = dots.table["activity"].value_counts()
         names = counts.sort("count", "activity", descending=[True, False])["activity"].to_list()
         coloured = st.multiselect(

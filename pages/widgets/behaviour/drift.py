@@ -19,6 +19,7 @@ from pages.widgets.compare.differences import show_differences
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _CHARTS_A_ROW = 4
 
@@ -30,8 +31,7 @@ def show_drift(opened: Opened) -> None:
     _show_trends(log, opened.key)
     st.subheader("Which periods differ", anchor=False)
     try:
-        with st.spinner("Learning to tell the periods apart"):
-            matrix = period_matrix(log, 0)
+        matrix = awaited("Learning to tell the periods apart", period_matrix, log, 0)
     except InputError as error:
         st.info(plain(str(error)))
         return
@@ -51,7 +51,7 @@ def show_drift(opened: Opened) -> None:
 
 
 def _show_trends(log: EventLog, key: str) -> None:
-    trends = find_trends(log)
+    trends = awaited("Following the trends", find_trends, log)
     places = st.columns(min(len(trends.directions), _CHARTS_A_ROW))
     for place, (measure, direction) in enumerate(trends.directions.items()):
         with places[place % _CHARTS_A_ROW]:

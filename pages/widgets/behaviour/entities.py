@@ -16,6 +16,7 @@ from pages.widgets.behaviour.entity_view import show_entity
 from pages.widgets.clicks import is_new_click
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
+from pages.widgets.work import awaited
 
 
 def show_entities(opened: Opened) -> None:
@@ -26,8 +27,9 @@ def show_entities(opened: Opened) -> None:
     if column is None:
         return
     log, key = opened.selection.scope, f"{opened.key} {column!r}"
-    with beside, st.spinner("Following each history"):
-        table = in_view(opened, column, entity_table(log, column))
+    with beside:
+        table = awaited("Following each history", entity_table, log, column)
+    table = in_view(opened, column, table)
     sought = search.text_input("Find", key=f"entity search {key}", persist_state="session").strip()
     if sought:
         names = table["entity"].str.to_lowercase()

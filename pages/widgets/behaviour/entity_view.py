@@ -25,6 +25,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import go_to
 from pages.widgets.paging import page_of
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _FLAGGED = {
     "case_id": st.column_config.TextColumn("Case"),
@@ -36,7 +37,7 @@ _FLAGGED = {
 
 def show_entity(opened: Opened, column: str, entity: str) -> None:
     log, key = opened.selection.scope, f"{opened.key} {column!r} {entity!r}"
-    history = entity_history(log, column, entity)
+    history = awaited("Following this history", entity_history, log, column, entity)
     cases = np.unique(history["case"].to_numpy())
     st.subheader(plain(f"{shortened(column)} {quoted(entity)}"), anchor=False)
     currencies = history.drop_nulls("amount")["currency"].unique(maintain_order=True).to_list()
@@ -68,7 +69,9 @@ def show_entity(opened: Opened, column: str, entity: str) -> None:
 def _show_history(
     log: EventLog, column: str, entity: str, history: pl.DataFrame, currency: str, key: str
 ) -> None:
-    changes = find_changes(log, column).filter(entity=entity)
+    changes = awaited("Looking for lasting changes", find_changes, log, column).filter(
+        entity=entity
+    )
     rows = history.drop_nulls("amount").filter(currency=currency)
     if rows.height:
         days = changes.filter(measure="amount", currency=currency)["day"]
@@ -95,7 +98,7 @@ def _show_history(
 def _show_peers(log: EventLog, column: str, entity: str, currency: str, key: str) -> None:
     st.markdown("**Beside its peers**")
     try:
-        groups = find_peer_groups(log, column)
+        groups = awaited("Finding its peers", find_peer_groups, log, column)
     except InputError as error:
         st.caption(plain(str(error)))
         return

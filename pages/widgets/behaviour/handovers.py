@@ -15,6 +15,7 @@ from pages.widgets.download import download, download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.graph import show_diagram
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _LISTED_PAIRS = 1000
 _COLUMNS = {
@@ -29,7 +30,7 @@ def show_handovers(opened: Opened) -> None:
     log = opened.log
     if lacks_people(log):
         return
-    if handover_table(log).is_empty():
+    if awaited("Counting the handovers", handover_table, log).is_empty():
         st.info("No case passes from one person to another. The next tab shows who does what.")
         return
     picture, beside = st.columns([3, 2], gap="medium")

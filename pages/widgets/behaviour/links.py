@@ -22,6 +22,7 @@ from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.graph import show_diagram
 from pages.widgets.navigation import go_to
+from pages.widgets.work import awaited
 
 _COLUMNS = {
     "group": st.column_config.NumberColumn("Group"),
@@ -57,7 +58,10 @@ def show_links(opened: Opened) -> None:
     if not columns:
         st.info("Choose a column above.")
         return
-    links, key = find_links(log, tuple(columns), most), f"{opened.key} {columns!r} {most}"
+    links, key = (
+        awaited("Linking the cases", find_links, log, tuple(columns), most),
+        f"{opened.key} {columns!r} {most}",
+    )
     common = f" Left out, being in more than {most:,} cases: {counted(links.too_common, 'value')}."
     common *= bool(links.too_common)
     if links.groups.is_empty():

@@ -11,6 +11,7 @@ from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.paging import page_of
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _PEOPLE, _ACTIVITIES = 15, 24  # on one page
 
@@ -19,7 +20,7 @@ def show_performers(opened: Opened) -> None:
     log = opened.log
     if lacks_people(log):
         return
-    whole = table = performer_table(log)
+    whole = table = awaited("Counting who does what", performer_table, log)
     left, right = st.columns(2)
     with left:
         person = choose_person(log, key=f"performer person {opened.key}")

@@ -10,6 +10,7 @@ from pages.widgets.behaviour.parts import clicked_point, lacks_times, open_cases
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _DOERS: dict[Doers, str] = {
     "people": "People",
@@ -32,7 +33,10 @@ def show_week(opened: Opened) -> None:
             required=True,
             label_visibility="collapsed",
         )
-    counts, key = week_counts(log, by), f"week {opened.key} {by}"
+    counts, key = (
+        awaited("Counting steps by the hour", week_counts, log, by),
+        f"week {opened.key} {by}",
+    )
     if not counts.any():
         st.info("None of these steps has a time. Choose other steps.")
         return

@@ -7,13 +7,16 @@ from core.comparison.comparison import Comparison, with_sides
 from core.comparison.times import case_times, step_waits
 from core.drawing.comparison_charts import box_plots, paired_bars
 from pages.widgets.chart import chart
+from pages.widgets.compare.routes import compared_routes
 from pages.widgets.download import download_csv
+from pages.widgets.work import awaited
 
 _USUAL_STEPS, _MOST_STEPS = 6, 30
 
 
 def show_ends(comparison: Comparison, key: str) -> None:
-    tables = {"start": comparison.routes.starts, "end": comparison.routes.ends}
+    routes = compared_routes(comparison)
+    tables = {"start": routes.starts, "end": routes.ends}
     for column, (verb, table) in zip(st.columns(2, gap="large"), tables.items(), strict=True):
         with column:
             st.subheader(f"Cases {verb} with", anchor=False)
@@ -26,7 +29,8 @@ def show_times(comparison: Comparison, key: str) -> None:
     if not log.has_times:
         st.info("This log has no times. Choose their column on the Load page.")
         return
-    waits, of_cases = step_waits(log, groups), case_times(log, groups)
+    waits = awaited("Comparing the waits", step_waits, log, groups)
+    of_cases = awaited("Comparing the durations", case_times, log, groups)
     if waits.is_empty():
         st.info("No case here has two timed steps in a row, so there is no wait to compare.")
         return

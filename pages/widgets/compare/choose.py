@@ -15,6 +15,7 @@ from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_ranking
 from pages.widgets.text import plain
+from pages.widgets.work import dialog
 
 _USUAL_TOP = 100
 
@@ -128,7 +129,7 @@ def _group_filters(opened: Opened, side: str) -> Filters:
     return filters
 
 
-@st.dialog("Which cases are in this group?", width="medium")
+@dialog("Which cases are in this group?", width="medium")
 def _add_filter(opened: Opened, key: str) -> None:
     condition = condition_form(opened.log, key="group")
     if condition is None:

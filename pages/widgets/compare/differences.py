@@ -12,11 +12,11 @@ from pages.widgets.clicks import is_new_click
 from pages.widgets.compare.groups import show_group_cases
 from pages.widgets.download import download_csv
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 
 def show_differences(comparison: Comparison, key: str) -> None:
-    with st.spinner("Comparing the groups"):
-        found = find_differences(comparison.log, comparison.groups)
+    found = awaited("Comparing the groups", find_differences, comparison.log, comparison.groups)
     if not found:
         st.info("No step or attribute differs by more than chance would give. Try larger groups.")
         _show_not_compared(comparison)

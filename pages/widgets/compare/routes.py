@@ -7,7 +7,7 @@ import polars as pl
 import streamlit as st
 
 from core.comparison.comparison import Comparison
-from core.comparison.routes import cases_through
+from core.comparison.routes import Routes, cases_through, compare_routes
 from core.drawing.difference_map import USUAL_STEPS, difference_map
 from core.drawing.map_labels import heading
 from core.formatting import percent, shortened
@@ -17,12 +17,17 @@ from pages.widgets.compare.groups import show_group_cases
 from pages.widgets.download import download, download_csv
 from pages.widgets.graph import show_diagram
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _LISTED = 50
 
 
+def compared_routes(comparison: Comparison) -> Routes:
+    return awaited("Comparing the routes", compare_routes, comparison.log, comparison.groups)
+
+
 def show_difference_map(comparison: Comparison, key: str) -> None:
-    routes = comparison.routes
+    routes = compared_routes(comparison)
     steps = most = min(routes.steps.height, MOST_ACTIVITIES)
     picture, beside = st.columns([3, 2], gap="medium")
     if most > 2:

@@ -6,8 +6,8 @@ from core.errors import InputError
 from core.mining.conformance.discovery import discover_model
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
-from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited
 
 
 def offer_export(opened: Opened) -> None:
@@ -27,12 +27,15 @@ def offer_export(opened: Opened) -> None:
             "Discover the model"
         ):
             return
+        st.session_state["conformance mined"] = asked
         try:
-            with progress_bar() as progress:
-                model = discover_model(opened.log, noise=left_out / 100, progress=progress)
+            model = awaited(
+                "Discovering the model", discover_model, opened.log, noise=left_out / 100
+            )
+        except UnfinishedError:
+            return
         except InputError as error:
             st.error(plain(str(error)))
             return
-        st.session_state["conformance mined"] = asked
         st.caption(str(model))
         download("Download the BPMN file", lambda: model.bpmn, "model.bpmn", inputs=asked)

@@ -10,8 +10,8 @@ from pages.widgets.conformance.export import offer_export
 from pages.widgets.conformance.reference import uploaded_model
 from pages.widgets.conformance.results import show_results
 from pages.widgets.filters.state import Opened
-from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _FIRST_SECONDS = 20
 _MORE_SECONDS = 120
@@ -54,8 +54,7 @@ def _check(opened: Opened, model: ProcessModel) -> None:
     rounds = st.session_state.get(f"{key} rounds", 0)
     # Results are remembered by their limit, so each further round needs one of its own.
     seconds = _MORE_SECONDS + rounds / 1000 if rounds else _FIRST_SECONDS
-    with progress_bar() as progress:
-        result = check_named(opened.log, model, time_limit=seconds, progress=progress)
+    result = awaited("Checking the cases", check_named, opened.log, model, time_limit=seconds)
     for gap in result.gaps:
         st.warning(f"{gap} They count neither as fitting nor as deviating.")
     if result.n_out_of_time:

@@ -7,6 +7,8 @@ import streamlit as st
 from core.conditions.filtering import Filtered, Filters, apply_filters, check_filters
 from core.conditions.vocabulary import filters_as_toml, parse_filters
 from core.errors import InputError
+from core.log import EventLog
+from core.selection import Selection
 from core.workspace.documents import save_document, saved_documents
 from core.workspace.store import Workspace
 from pages.widgets.download import download
@@ -15,12 +17,14 @@ from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened, Part, add_filters, set_filters, with_filters
 from pages.widgets.session import require_log
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited, dialog
 
 
 def require_view() -> Opened:
     """Draws the filters and returns the log with them. The page ends here if they leave no case."""
     opened = with_filters(require_log())
     selection = opened.selection
+    _apply(selection)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if st.button("Filter", icon=":material/filter_alt:"):
             _edit(opened)
@@ -36,14 +40,32 @@ def require_view() -> Opened:
                 args=(opened,),
             )
     if not opened.log.n_cases:
-        part: Part = "view" if selection.view_filters else "scope"
-        filters = selection.view_filters or selection.scope_filters
         st.warning("No case passes these filters. Remove one, or undo the last.")
-        st.button(
-            "Undo the last filter", type="primary", on_click=set_filters, args=(part, filters[:-1])
-        )
+        _offer_undo(selection)
         st.stop()
     return opened
+
+
+def _apply(selection: Selection) -> None:
+    try:
+        awaited(
+            "Filtering", _filtered, selection.whole, selection.scope_filters, selection.view_filters
+        )
+    except UnfinishedError:
+        _offer_undo(selection)
+        raise
+
+
+def _filtered(log: EventLog, scope: Filters, view: Filters) -> Filtered:
+    return Selection(log, scope, view).viewed
+
+
+def _offer_undo(selection: Selection) -> None:
+    part: Part = "view" if selection.view_filters else "scope"
+    filters = selection.view_filters or selection.scope_filters
+    st.button(
+        "Undo the last filter", type="primary", on_click=set_filters, args=(part, filters[:-1])
+    )
 
 
 def _chips(part: Part, filters: Filters, filtered: Filtered) -> None:
@@ -56,7 +78,7 @@ def _make_scope(opened: Opened) -> None:
     set_filters("view", ())
 
 
-@st.dialog("Filter the cases", width="medium")
+@dialog("Filter the cases", width="medium")
 def _edit(opened: Opened) -> None:
     adding, saved = st.tabs(["Add a filter", "Save or load"], on_change="rerun", key="filter tab")
     try:

@@ -6,6 +6,8 @@ import streamlit as st
 
 from core.analysis import Analysis
 from core.formatting import listed
+from core.log import EventLog
+from core.progress import Progress, unwatched
 from core.scoring.agreement import DEFAULT_TOP, compare_rankings
 from core.scoring.methods import DEFAULT_METHOD, DETECTORS, METHODS, methods_for
 from core.scoring.ranking import Ranking
@@ -13,9 +15,9 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on
 from pages.widgets.models.agreement import show_favourites, show_hit_rates, show_pairs
 from pages.widgets.navigation import go_to
-from pages.widgets.progress import progress_bar
-from pages.widgets.ranking import current_analysis, fresh_analysis, use_method
+from pages.widgets.ranking import current_analysis, fresh_analysis, ranked, use_method
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _QUICK = (DEFAULT_METHOD, "isolation-forest", "ecod")
 
@@ -52,7 +54,8 @@ def show_detectors(opened: Opened) -> None:
         st.info("Pick two or more detectors above to see how far they agree.")
         return
 
-    rankings = _rankings(opened, analysis, [name for name in DETECTORS if name in picked])
+    methods = tuple(name for name in DETECTORS if name in picked)
+    rankings = awaited("Running the detectors", _rankings, opened.stored.log, analysis, methods)
     for notice in dict.fromkeys(text for ranking in rankings for text in ranking.notices):
         st.caption(plain(notice))
     # With every case in the top, all detectors would seem to agree.
@@ -76,18 +79,18 @@ def show_detectors(opened: Opened) -> None:
     _offer_for_ranking(agreement.methods, "" if current_analysis(opened).model else analysis.method)
 
 
-def _rankings(opened: Opened, analysis: Analysis, methods: list[str]) -> list[Ranking]:
+def _rankings(
+    log: EventLog, analysis: Analysis, methods: tuple[str, ...], *, progress: Progress = unwatched
+) -> list[Ranking]:
     rankings: list[Ranking] = []
-    with progress_bar() as progress:
 
-        def of_all(done: float, doing: str) -> None:
-            title = METHODS[methods[len(rankings)]].title
-            progress((len(rankings) + done) / len(methods), f"{title}: {doing}")
+    def of_all(done: float, doing: str) -> None:
+        title = METHODS[methods[len(rankings)]].title
+        progress((len(rankings) + done) / len(methods), f"{title}: {doing}")
 
-        for method in methods:
-            rankings.append(
-                replace(analysis, method=method).rank(opened.stored.log, progress=of_all)
-            )
+    for method in methods:
+        of_all(0, "Starting")
+        rankings.append(ranked(replace(analysis, method=method), log, progress=of_all))
     return rankings
 
 

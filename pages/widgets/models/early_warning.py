@@ -1,18 +1,19 @@
 """How soon in a case a finding can be told."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.drawing.classifier_charts import LATER, SHUFFLED, quality_by_steps
 from core.errors import InputError
-from core.progress import Progress
-from core.scoring.classifiers.early_warning import EarlyWarning, early_warning
+from core.scoring.classifiers.early_warning import early_warning
 from core.scoring.classifiers.training import Training
 from pages.widgets.chart import chart
 from pages.widgets.filters.state import Opened
-from pages.widgets.models.job import on_request
 from pages.widgets.models.leaks import current_exceptions
 from pages.widgets.models.saved import save_and_apply
 from pages.widgets.text import plain
+from pages.widgets.work import on_request
 
 
 def show_early_warning(opened: Opened, training: Training) -> None:
@@ -21,13 +22,9 @@ def show_early_warning(opened: Opened, training: Training) -> None:
         st.info("Each case has one step, so there is nothing to warn of sooner.")
         return
     st.write("Could a case be flagged while it still runs? These models see only its first steps.")
-
-    def train(progress: Progress) -> EarlyWarning:
-        return early_warning(log, put_back=put_back, without_activities=without, progress=progress)
-
+    train = partial(early_warning, log, put_back=put_back, without_activities=without)
     try:
-        inputs = (log, put_back, without)
-        warning = on_request("Train on first steps", train, inputs=inputs, key="early job")
+        warning = on_request("Train on first steps", "Training on first steps", train)
     except InputError as error:
         st.info(plain(str(error)))
         return

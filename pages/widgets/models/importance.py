@@ -6,13 +6,18 @@ from core.drawing.classifier_charts import boxes_by_class, importance_bars
 from core.scoring.classifiers.training import Trial
 from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
+from pages.widgets.work import awaited
 
 _SHOWN = 15
 
 
+def _weigh(trial: Trial) -> object:
+    return trial.importances
+
+
 def show_importance(trial: Trial) -> None:
-    with st.spinner("Weighing the features"):
-        features, groups = trial.importances.features, trial.importances.groups
+    awaited("Weighing the features", _weigh, trial)
+    features, groups = trial.importances.features, trial.importances.groups
     st.caption("Each one's share of all that moves the scores. That shows no cause of fraud.")
     left, right = st.columns([3, 2], gap="large")
     with left:

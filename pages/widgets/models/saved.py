@@ -11,6 +11,7 @@ from core.scoring.drift import LARGE, MODERATE, Drift
 from core.scoring.methods import DEFAULT_METHOD, METHODS
 from core.scoring.ranking import Ranking
 from core.scoring.saving.model_file import CONFIDENTIAL, MAX_BYTES, SUFFIX
+from core.scoring.saving.saved_model import SavedModel
 from core.workspace.models import ModelEntry, Models
 from core.workspace.store import Workspace
 from pages.widgets.download import download
@@ -18,6 +19,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import go_to
 from pages.widgets.ranking import current_analysis, current_ranking, use_method
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 
 def show_saved(opened: Opened) -> None:
@@ -116,7 +118,10 @@ def _show_entry(opened: Opened, models: Models, entry: ModelEntry) -> None:
     if not (fold.open or wanted):
         return
     try:
-        drift = models.open(entry.id).drift(opened.selection.scope)
+        model, scope = models.open(entry.id), opened.selection.scope
+        drift = awaited(
+            f"Comparing this log with that of {quoted(name)}", SavedModel.drift, model, scope
+        )
     except InputError as error:
         st.warning(plain(str(error)))
         return

@@ -1,6 +1,7 @@
 """Training on labels, and the way to each view of the result."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +9,6 @@ from core.errors import InputError
 from core.features.labels import labels_to_learn_from
 from core.formatting import counted, percent
 from core.log import EventLog
-from core.progress import Progress
 from core.scoring.classifiers.recipes import RECIPES
 from core.scoring.classifiers.training import Training, train_classifier
 from pages.widgets.filters.state import Opened
@@ -16,7 +16,6 @@ from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.models.cost import show_cost
 from pages.widgets.models.early_warning import show_early_warning
 from pages.widgets.models.importance import show_importance
-from pages.widgets.models.job import on_request
 from pages.widgets.models.labels import choose_labels
 from pages.widgets.models.leaks import (
     current_exceptions,
@@ -28,6 +27,7 @@ from pages.widgets.models.leaks import (
 from pages.widgets.models.quality import show_headline, show_models, show_quality
 from pages.widgets.models.saved import save_and_apply
 from pages.widgets.text import plain
+from pages.widgets.work import on_request
 
 
 @dataclass(frozen=True)
@@ -81,14 +81,10 @@ def _trained(opened: Opened) -> Training | None:
         st.caption(_labels_in_words(log, opened), width="content")
         settings = _choose_settings()
     put_back, without = current_exceptions(opened)
-
-    def train(progress: Progress) -> Training:
-        return train_classifier(
-            log, **vars(settings), put_back=put_back, without_activities=without, progress=progress
-        )
-
-    inputs = (log, settings, put_back, without)
-    return on_request("Train", train, inputs=inputs, key="training job", now=wants_training())
+    train = partial(
+        train_classifier, log, **vars(settings), put_back=put_back, without_activities=without
+    )
+    return on_request("Train", "Training", train, now=wants_training())
 
 
 def _labels_in_words(log: EventLog, opened: Opened) -> str:

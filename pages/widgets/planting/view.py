@@ -13,9 +13,9 @@ from core.scoring.planting.trial import plant_schemes
 from pages.widgets.capacity import chosen_capacity
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
-from pages.widgets.progress import progress_bar
 from pages.widgets.ranking import current_analysis, current_ranking
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _NAMED = "The first reason points to the planted step, or names the planted value."
 
@@ -35,21 +35,21 @@ def show_planting(opened: Opened) -> None:
         if not button.button("Plant schemes", type="primary", icon=":material/science:"):
             return
         button.empty()
+        st.session_state[asked] = True
     top = chosen_capacity(opened, lambda: current_ranking(opened))
     try:
-        with progress_bar() as progress:
-            planting = plant_schemes(
-                opened.selection.scope,
-                method=analysis.method,
-                top=top,
-                seed=analysis.seed,
-                fit_on=analysis.fit_on,
-                progress=progress,
-            )
+        planting = awaited(
+            "Planting the schemes",
+            plant_schemes,
+            opened.selection.scope,
+            method=analysis.method,
+            top=top,
+            seed=analysis.seed,
+            fit_on=analysis.fit_on,
+        )
     except InputError as error:
         st.info(plain(str(error)))
         return
-    st.session_state[asked] = True
 
     st.markdown(f"**{plain(str(planting))}**")
     if planting.plants.height:

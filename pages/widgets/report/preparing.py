@@ -1,11 +1,13 @@
 """Preparing the workpaper on the cases in scope, or on one case."""
 
+from functools import partial
 from hashlib import sha256
 from io import BytesIO
 
 import streamlit as st
 
 from core.amounts import varying_amount_notice
+from core.progress import Progress
 from core.report.preparing import DEFAULT_TOP, make_workpaper
 from core.report.workpaper import Workpaper
 from core.workspace.models import Models
@@ -13,10 +15,10 @@ from core.workspace.store import Workspace
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import link_to
-from pages.widgets.progress import progress_bar
 from pages.widgets.ranking import current_analysis
 from pages.widgets.review.reviewer import current_reviewer
 from pages.widgets.text import plain
+from pages.widgets.work import kept
 
 
 def show_preparing(opened: Opened) -> None:
@@ -39,34 +41,37 @@ def show_preparing(opened: Opened) -> None:
         top = right.number_input("Cases to list from the top of the ranking", 0, 1000, DEFAULT_TOP)
         is_asked = st.form_submit_button("Prepare", type="primary")
     if is_asked:
-        st.session_state.pop("prepared", None)
-        st.session_state["prepared"] = opened.key, *_prepared(opened, title, name, case, top)
-    key, paper, pack = st.session_state.get("prepared", (None, None, b""))
+        st.session_state["preparing"] = opened.key, _request(opened, title, name, case, top)
+    key, work = st.session_state.get("preparing", (None, None))
     if key == opened.key:
-        _offer(paper, pack)
+        _offer(*kept("Preparing the workpaper", work))
 
 
-def _prepared(
+def _request(
     opened: Opened, title: str, name: str, case: str, top: int
-) -> tuple[Workpaper, bytes]:
-    analysis, pack = current_analysis(opened), BytesIO()
-    models = Models(Workspace.default())
-    with progress_bar() as progress:
-        paper = make_workpaper(
-            opened.stored,
-            filters=analysis.scope,
-            method=analysis.method,
-            seed=analysis.seed,
-            fit_on=analysis.fit_on,
-            model=models.path(st.query_params["method"]) if analysis.model else None,
-            case=case.strip() or None,
-            top=top,
-            title=title,
-            prepared_by=name,
-            progress=progress,
-        )
-        progress(0.95, "Writing the workpaper")
-        paper.save(pack)
+) -> "partial[tuple[Workpaper, bytes]]":
+    """No two are equal, since verdicts, rules and samples may have changed in between."""
+    analysis, models = current_analysis(opened), Models(Workspace.default())
+    make = partial(
+        make_workpaper,
+        opened.stored,
+        filters=analysis.scope,
+        method=analysis.method,
+        seed=analysis.seed,
+        fit_on=analysis.fit_on,
+        model=models.path(st.query_params["method"]) if analysis.model else None,
+        case=case.strip() or None,
+        top=top,
+        title=title,
+        prepared_by=name,
+    )
+    return partial(_packed, make)
+
+
+def _packed(make: "partial[Workpaper]", *, progress: Progress) -> tuple[Workpaper, bytes]:
+    paper, pack = make(progress=progress), BytesIO()
+    progress(0.95, "Writing the files")
+    paper.save(pack)
     return paper, pack.getvalue()
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.formatting import counted, shortened
+from core.scoring.review.learning import learn
 from core.workspace.learning_ahead import learn_ahead
 from pages.widgets.case_header import show_header
 from pages.widgets.case_view import show_case
@@ -15,6 +16,7 @@ from pages.widgets.review.reviewer import ask_name
 from pages.widgets.review.sitting import SECOND_OPINIONS, Sitting
 from pages.widgets.rules.case_hits import show_case_hits
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _MORE_CASES = 20
 
@@ -28,8 +30,9 @@ def show_queue(sitting: Sitting) -> None:
         ask_name("Start reviewing")
         return
     ranking, stored = sitting.review.ranking, sitting.opened.stored
-    with st.container(gap=None, key="choosing"), st.spinner("Choosing the next case"):
-        st.html("<style>:has(> .st-key-choosing) { position: absolute; left: 40% }</style>")
+    with st.container(gap=None, key="choosing"):
+        st.html("<style>:has(> .st-key-choosing) { position: absolute; left: 30% }</style>")
+        awaited("Learning from the verdicts", learn, ranking, sitting.review.labels)
         case = _take_case(sitting)
     with st.container(horizontal=True, vertical_alignment="center"):
         title = "No case waiting" if case is None else f"Case {shortened(str(sitting.shown))}"

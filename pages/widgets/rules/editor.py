@@ -12,6 +12,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.rules.inputs import condition_inputs
 from pages.widgets.rules.state import current_rules, hits_of, selection_key, set_rules
 from pages.widgets.text import plain
+from pages.widgets.work import dialog
 
 _PREVIEWED = 3
 
@@ -21,7 +22,7 @@ def open_editor(opened: Opened, saved: Rule | None = None) -> None:
     _edit(opened, saved, f"rule form {st.session_state['rule form']}")
 
 
-@st.dialog("Rule", width="large")
+@dialog("Rule", width="large")
 def _edit(opened: Opened, saved: Rule | None, key: str) -> None:
     form, preview = st.columns([3, 2], gap="medium")
     with form:

@@ -1,13 +1,13 @@
 """Ways to get rules without building each: templates, suggestions and rule files."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import streamlit as st
 
 from core.audit.rules.hits import whole_cases
 from core.audit.rules.rule import parse_rules, rules_as_toml
-from core.audit.rules.suggestions import FEWEST_CASES, suggest_rules
+from core.audit.rules.suggestions import FEWEST_CASES, Suggestion, suggest_rules
 from core.audit.rules.templates import TEMPLATES, Template
 from core.conditions.attributes import column_names
 from core.errors import InputError
@@ -16,9 +16,10 @@ from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.state import add_rules, current_rules, hits_of, set_rules
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited, dialog, is_dialog_open
 
 
-@st.dialog("Start from a template", width="large")
+@dialog("Start from a template", width="large")
 def open_templates(opened: Opened) -> None:
     log = opened.selection.whole
     templates = {name: Template(name) for name in TEMPLATES}
@@ -60,10 +61,23 @@ def open_templates(opened: Opened) -> None:
             st.rerun()
 
 
-@st.dialog("Rules that this log almost always obeys", width="medium")
-def open_suggestions(opened: Opened) -> None:
-    with st.spinner("Looking for habits"):
-        found = suggest_rules(whole_cases(opened.selection.whole, opened.selection.scope_filters))
+def offer_suggestions(opened: Opened, *, is_asked: bool) -> None:
+    """Opens them once they are found. A dialog could not hear a click on Cancel meanwhile."""
+    key = f"wants suggestions {opened.key}"
+    if is_asked:
+        st.session_state[key] = True
+    if not st.session_state.get(key):
+        return
+    log = whole_cases(opened.selection.whole, opened.selection.scope_filters)
+    with suppress(UnfinishedError):
+        found = awaited("Looking for habits", suggest_rules, log)
+        del st.session_state[key]
+        if not is_dialog_open():
+            _show_suggestions(opened, found)
+
+
+@dialog("Rules that this log almost always obeys", width="medium")
+def _show_suggestions(opened: Opened, found: list[Suggestion]) -> None:
     known = {rule.condition for rule in current_rules(opened)}
     new = [one for one in found if one.rule.condition not in known]
     if not new:
@@ -85,7 +99,7 @@ def open_suggestions(opened: Opened) -> None:
             st.rerun()
 
 
-@st.dialog("The rules as text", width="medium")
+@dialog("The rules as text", width="medium")
 def open_text(opened: Opened) -> None:
     saved = rules_as_toml(current_rules(opened))
     upload = st.file_uploader("Add the rules of a file", type="toml", max_upload_size=1)

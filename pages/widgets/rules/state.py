@@ -11,6 +11,7 @@ from core.workspace.rules import store_rules, stored_rules
 from core.workspace.store import Workspace
 from pages.widgets.filters.state import Opened
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited
 
 
 def current_rules(opened: Opened) -> Rules:
@@ -41,7 +42,10 @@ def current_hits(opened: Opened) -> Hits | None:
     """None without rules. Rules that cannot be checked do not keep a page from showing."""
     try:
         rules = current_rules(opened)
-        return hits_of(opened, rules) if rules else None
+        log, scope = opened.selection.whole, opened.selection.scope_filters
+        return awaited("Checking the rules", find_hits, log, rules, scope) if rules else None
+    except UnfinishedError:
+        return None
     except InputError as error:
         st.warning(plain(f"The rules were not checked. {error} Mend them on the Audit page."))
         return None

@@ -10,7 +10,7 @@ from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened, add_filters
 from pages.widgets.paging import page_of
 from pages.widgets.rules.editor import open_editor
-from pages.widgets.rules.sources import open_suggestions, open_templates, open_text
+from pages.widgets.rules.sources import offer_suggestions, open_templates, open_text
 from pages.widgets.rules.state import add_rules, current_hits, current_rules, set_rules
 from pages.widgets.rules.summary import choose_rule
 from pages.widgets.text import plain
@@ -36,12 +36,13 @@ def show_rules(opened: Opened) -> None:
             icon=":material/library_books:",
         ):
             open_templates(opened)
-        if st.button("Suggest rules", icon=":material/lightbulb:"):
-            open_suggestions(opened)
+        wants_suggestions = st.button("Suggest rules", icon=":material/lightbulb:")
         if st.button("As text", icon=":material/code:", help="Edit, load or download a rule file."):
             open_text(opened)
         if removed := st.session_state.get(_undo_key(opened)):
             st.button("Undo the removal", type="tertiary", on_click=_undo, args=(opened, removed))
+    with st.container():
+        offer_suggestions(opened, is_asked=wants_suggestions)
     if not rules:
         st.info(
             "This log has no rules yet. A rule names something that should not happen, such as "

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.log import EventLog
+from core.progress import Progress, unwatched
 from core.scoring.segments.fitting import segment_with
 from core.scoring.segments.partition import DISTANCES
 from core.scoring.segments.segmentation import Segmentation, assign_segments
@@ -15,8 +16,8 @@ from core.workspace.store import Workspace
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.models.saved import save_and_apply
-from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _AUTOMATIC = "automatic"
 
@@ -28,9 +29,8 @@ class Shown:
     choice: str  # the settings, or the id of saved segments
 
     @classmethod
-    def of(cls, opened: Opened, settings: Settings) -> "Shown":
-        with progress_bar() as progress:
-            found = segment_with(opened.selection.scope, settings, progress=progress)
+    def of(cls, opened: Opened, settings: Settings, title: str) -> "Shown":
+        found = awaited(title, _segmented, opened.selection.scope, settings)
         return cls(opened, found, str(settings))
 
     @property
@@ -68,10 +68,15 @@ def choose_segments(opened: Opened) -> Shown:
         )
         asked = {} if choice in saved else _settings(choice)
     if choice in saved:
-        found = assign_segments(opened.selection.scope, models.open(choice))
+        found = awaited(
+            "Placing the cases in the saved segments",
+            assign_segments,
+            opened.selection.scope,
+            models.open(choice),
+        )
         shown = Shown(opened, found, choice)
     else:
-        shown = Shown.of(opened, Settings(**asked))
+        shown = Shown.of(opened, Settings(**asked), "Grouping the cases")
     with toolbar:
         keep(shown)
     named = [] if choice not in CLUSTERERS else [f"Grouped by {titles[choice]}."]
@@ -86,6 +91,15 @@ def keep(shown: Shown, what: str = "segments") -> None:
         name = f"{CLUSTERERS[found.model.method].title} {what} of {shown.opened.stored.name}"
         save_and_apply(lambda: found.ranking, name, key=what, label=f"Save these {what}")
     download_csv("Each case's segment", found.case_table, f"{what}.csv", inputs=shown.key)
+
+
+def _segmented(
+    log: EventLog, settings: Settings, *, progress: Progress = unwatched
+) -> Segmentation:
+    found = segment_with(log, settings, progress=progress)
+    progress(0.95, "Describing the segments")
+    _ = found.table, found.tree, found.ranking
+    return found
 
 
 def _settings(choice: str) -> dict[str, Any]:

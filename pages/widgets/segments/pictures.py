@@ -19,7 +19,9 @@ def show_tree(shown: Shown) -> None:
             count = st.number_input("Parts at each split", 2, 10, PER_LEVEL, width=140)
         method = shown.found.model.method
         method = method if "levels" in CLUSTERERS[method].takes else "kmeans"
-        shown = Shown.of(shown.opened, Settings(method=method, levels=levels, segments=count))
+        settings = Settings(method=method, levels=levels, segments=count)
+        with picture:
+            shown = Shown.of(shown.opened, settings, "Grouping the cases by levels")
     found = shown.found
     with picture:
         title = CLUSTERERS[found.model.method].title
@@ -48,7 +50,7 @@ def show_tree(shown: Shown) -> None:
 
 def show_map(shown: Shown) -> None:
     if shown.found.model.method != "som":
-        shown = Shown.of(shown.opened, Settings(method="som"))
+        shown = Shown.of(shown.opened, Settings(method="som"), "Placing the cases on a map")
     found = shown.found
     st.caption(
         "A self-organising map has segments of its own: each square is one, and neighbours are "

@@ -9,6 +9,7 @@ from core.scoring.segments.segmentation import Segmentation
 from core.scoring.segments.settings import CLUSTERERS
 from pages.widgets.chart import chart
 from pages.widgets.segments.choose import Shown
+from pages.widgets.work import awaited
 
 _MEANINGS = {
     "training": "They set the order, so this figure is flattered.",
@@ -28,8 +29,9 @@ def show_quality(shown: Shown) -> None:
         st.info("That takes known findings. Name the column that marks them on the Load page.")
     st.subheader("How many natural groups are there?", anchor=False)
     method = found.model.method if "segments" in CLUSTERERS[found.model.method].takes else "kmeans"
-    with st.spinner("Trying each number of segments"):
-        fits = fit_by_count(shown.log, method, found.settings.seed)
+    fits = awaited(
+        "Trying each number of segments", fit_by_count, shown.log, method, found.settings.seed
+    )
     if fits.is_empty():
         st.info("There are too few different cases to compare. Widen the scope.")
         return

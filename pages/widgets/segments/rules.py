@@ -9,6 +9,7 @@ from pages.widgets.download import download_csv
 from pages.widgets.segments.browse import findings_among, pick_row
 from pages.widgets.segments.choose import Shown
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _FINDINGS, _STRONG = "What goes with findings", "Rules that few cases break"
 _COLUMNS = {
@@ -46,8 +47,13 @@ def show_rules(shown: Shown) -> None:
         with st.popover("Limits", icon=":material/tune:", disabled=not is_strong):
             support = st.number_input("Least support, %", 0.0, 100.0, SUPPORT * 100, 0.5)
             confidence = st.number_input("Least confidence, %", 50.0, 99.9, CONFIDENCE * 100, 0.5)
-    with st.spinner("Looking for rules"):
-        rules = association_rules(log, support=support / 100, confidence=confidence / 100)
+    rules = awaited(
+        "Looking for rules",
+        association_rules,
+        log,
+        support=support / 100,
+        confidence=confidence / 100,
+    )
     table = rules.strong_table if is_strong else rules.findings_table
     if table.is_empty():
         st.info(

@@ -5,7 +5,18 @@ import streamlit as st
 
 from core.features.labels import case_labels
 from core.formatting import counted, percent
-from core.mining.variant_analysis import VariantAnalysis
+from core.log import EventLog
+from core.mining.variant_analysis import VariantAnalysis, explain_variants
+from core.progress import stop_if_cancelled
+
+
+def explained(log: EventLog, common_share: float) -> VariantAnalysis:
+    """With all that the top of the page and its first tab ask for."""
+    analysis = explain_variants(log, common_share=common_share)
+    for part in ("figures", "groups", "n_only_tied", "rare_first"):
+        stop_if_cancelled()
+        getattr(analysis, part)
+    return analysis
 
 
 def show_headline(analysis: VariantAnalysis) -> None:
