@@ -1,14 +1,17 @@
 """The dashboard: navigation, and the wiring of core/server."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
-import pandas  # noqa: F401  Plotly uses it if it is loaded, and trips over it while a page loads it
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from core.server.headers import SecurityHeaders
 from core.server.housekeeping import collect_when_quiet
+from core.server.idle import drawing_a_page
+from pages.widgets.ahead import import_pages
 from pages.widgets.navigation import run_current_page
 
 
@@ -18,9 +21,16 @@ def main() -> None:
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
     st.html("<style>.stMainBlockContainer { padding: 4rem 2.5rem 3rem }</style>")
     try:
-        run_current_page()
+        with drawing_a_page():
+            run_current_page()
     finally:
         collect_when_quiet()
+
+
+@asynccontextmanager
+async def _lifespan(app: st.App) -> AsyncIterator[None]:
+    import_pages()  # while the browser loads its own part
+    yield
 
 
 def _explain(error: Exception) -> bool:
@@ -33,6 +43,7 @@ def _explain(error: Exception) -> bool:
 
 app = st.App(
     main,
+    lifespan=_lifespan,
     middleware=[
         Middleware(SecurityHeaders),
         # Streamlit checks the host of its WebSocket only; downloads and uploads need it too.

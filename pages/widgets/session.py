@@ -1,8 +1,11 @@
 """The log that the address names."""
 
+from importlib import import_module
+
 import streamlit as st
 
 from core.workspace.store import StoredLog, Workspace
+from pages.widgets.ahead import ready_pages
 from pages.widgets.navigation import link_to
 from pages.widgets.text import plain
 
@@ -30,4 +33,7 @@ def require_log() -> StoredLog:
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the log")
 def _opened(root: str, log_id: str) -> StoredLog:
-    return Workspace(root).open(log_id)
+    import_module("pandas")  # Plotly trips over it if another thread has half imported it
+    stored = Workspace(root).open(log_id)
+    ready_pages(stored.log)
+    return stored

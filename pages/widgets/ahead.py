@@ -1,0 +1,47 @@
+"""What the first visits to the pages will need, to be readied while the user reads."""
+
+from functools import partial
+
+from core.log import EventLog
+from core.server import idle
+
+_MOST_EVENTS = 2_000_000  # beyond this a step would hold up a click, and take much memory unasked
+# Large libraries come part by part, since a click waits for the import that is under way.
+_MODULES = (
+    *("pages.load", "pandas", "pyarrow.compute", "pages.widgets.load.overview"),
+    *("pages.map", "pages.variants", "pages.ranking", "pages.case", "pages.review"),
+    *("scipy.special", "scipy.sparse", "scipy.linalg", "scipy.optimize", "scipy.stats"),
+    *("sklearn.base", "sklearn.metrics", "sklearn.linear_model", "sklearn.cluster"),
+    *("sklearn.ensemble", "pages.compare", "pages.behaviour", "pages.models", "pages.segments"),
+    *("pages.widgets.rules.view", "pages.report"),
+)
+
+
+def import_pages() -> None:
+    idle.import_ahead(_MODULES)
+
+
+def ready_pages(log: EventLog) -> None:
+    """The map, the variants and the default ranking of the whole log."""
+    steps = (_map, _variants, _ranking) if log.n_events <= _MOST_EVENTS else ()
+    idle.guess(partial(step, log) for step in steps)
+
+
+def _map(log: EventLog) -> None:
+    from core.drawing.layout import render
+    from core.maps import discover_map
+
+    render(discover_map(log).diagram.dot())
+
+
+def _variants(log: EventLog) -> None:
+    from core.mining.variant_analysis import DEFAULT_COMMON_SHARE
+    from pages.widgets.variants.headline import explained
+
+    explained(log, DEFAULT_COMMON_SHARE)
+
+
+def _ranking(log: EventLog) -> None:
+    from core.scoring.ranking import rank_cases
+
+    rank_cases(log).reason_kinds()
