@@ -25,8 +25,9 @@ def postgres_server(programs: Path) -> Iterator[str]:
             subprocess.run(command, cwd=folder, user=owner, check=True, stdout=subprocess.DEVNULL)
 
         (folder / "password").write_text(password)
-        for path in (folder, folder / "password") if owner else ():
-            shutil.chown(path, owner)
+        if owner:
+            shutil.chown(folder, owner)
+            shutil.chown(folder / "password", owner)
         login = ("--username=postgres", "--pwfile=password", "--auth=scram-sha-256")
         run("initdb", *login, "--encoding=UTF8", "--no-locale", "--no-sync")
         with socket.create_server(("127.0.0.1", 0)) as free:

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.formatting import shortened
 from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.load.attempt import show_problem
 from pages.widgets.load.choose import choose_log
@@ -29,8 +28,11 @@ def show() -> None:
 
     st.header(plain(stored.name), anchor=False)
     for file in stored.files:
-        if file.origin:
-            st.caption(plain(shortened(file.origin, 1000)))
+        how, _, query = file.origin.partition("\n")
+        if how:
+            st.caption(plain(how))
+        if query:
+            st.expander("The query").code(query, "sql", wrap_lines=True)
     tabs = {
         "Overview": show_overview,
         "Columns": show_columns,

@@ -1,5 +1,6 @@
 """`casetrail [LOG]`: the dashboard, on this computer only."""
 
+import logging
 import socket
 from typing import Annotated
 
@@ -32,6 +33,9 @@ def command(
             )
         if request.extract:
             request.extract.path.unlink()  # the workspace has its copy, and the server runs long
+            # Looking into the secrets loaded Streamlit's settings. It would ask for a restart
+            # when it gets the server's, though it does apply them.
+            logging.getLogger("streamlit.config").addFilter(lambda r: "restart" not in str(r.msg))
         announce(stored.log, stored.report)
         in_scope(stored.log, request.filters)
         address["log"] = stored.id

@@ -138,7 +138,7 @@ def extracted(database: DatabaseOptions) -> Source | None:
         return None
     with terminal_progress() as progress:
         source = database.extract(progress)
-    output.notice(source.origin)
+    output.notice(source.origin.partition("\n")[0])
     return source
 
 

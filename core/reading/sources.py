@@ -25,7 +25,8 @@ _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, Uni
 class Source:
     path: Path
     name: str  # as the user knows it
-    origin: str = field(default="", repr=False)  # for a database's rows: how they were taken
+    # For a database's rows: a line on how they were taken, then the lines of any query.
+    origin: str = field(default="", repr=False)
 
     @classmethod
     def of(cls, file: "str | PathLike[str] | Source") -> "Source":

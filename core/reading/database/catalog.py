@@ -19,20 +19,20 @@ ORDER BY 1, 2
 # A query can switch to any role that the account belongs to, so the rights of all of them count.
 _POWERS = """
 WITH roles AS MATERIALIZED (SELECT * FROM pg_roles WHERE pg_has_role(session_user, oid, 'MEMBER'))
-SELECT 1, 'is a superuser' FROM roles WHERE rolsuper
+SELECT 'is a superuser' FROM roles WHERE rolsuper
 UNION ALL
-SELECT 2, 'may replicate the server' FROM roles WHERE rolreplication
+SELECT 'may replicate the server' FROM roles WHERE rolreplication
 UNION ALL
-SELECT 3, 'belongs to ' || rolname FROM roles WHERE rolname IN (
+SELECT 'belongs to ' || rolname FROM roles WHERE rolname IN (
   'pg_read_server_files', 'pg_write_server_files', 'pg_execute_server_program', 'pg_signal_backend')
 UNION ALL
-SELECT 4, 'may change ' || c.oid::regclass::text FROM roles r, pg_class c
+SELECT 'may change ' || c.oid::regclass::text FROM roles r, pg_class c
 WHERE c.relpersistence <> 't' AND c.oid <> 'pg_settings'::regclass AND CASE
   WHEN c.relkind = 'S' THEN has_sequence_privilege(r.oid, c.oid, 'USAGE, UPDATE')
   WHEN c.relkind IN ('r', 'p', 'v', 'f') THEN has_table_privilege(r.oid, c.oid, 'DELETE, TRUNCATE')
     OR has_any_column_privilege(r.oid, c.oid, 'INSERT, UPDATE') END
 UNION ALL
-SELECT 5, 'may run the function ' || p.proname
+SELECT 'may run the function ' || p.proname
 FROM roles r, pg_proc p JOIN pg_language l ON l.oid = p.prolang
 WHERE has_function_privilege(r.oid, p.oid, 'EXECUTE')
   AND has_schema_privilege(r.oid, p.pronamespace, 'USAGE')
@@ -50,7 +50,7 @@ WHERE has_function_privilege(r.oid, p.oid, 'EXECUTE')
         WHERE d.classid = 'pg_proc'::regclass AND d.objid = p.oid AND d.deptype = 'e'
           AND (v.trusted OR e.extname = 'pg_stat_statements'))
   END
-ORDER BY 1, 2 LIMIT 1
+LIMIT 1
 """
 
 
@@ -87,7 +87,7 @@ def relation_named(session: Session, name: str) -> Relation:
     )
     if not found:
         missing = not_found("table", name, (one.label for one in known))
-        raise InputError(f"{missing} Only tables and views that the account may read count.")
+        raise InputError(f"{missing} A table that the account may not read is not found.")
     if len(found) > 1:
         labels = listed((one.label for one in found), "or")
         raise InputError(f"{quoted(name)} could be several tables. Write {labels}.")
@@ -103,4 +103,4 @@ def key_columns(session: Session, tables: list[int]) -> set[tuple[int, int]]:
 def power_beyond_reading(session: Session) -> str | None:
     """Something that SQL could do with this account, and a read-only transaction may not stop."""
     found = session.execute(_POWERS).fetchone()
-    return str(found[1]) if found else None
+    return str(found[0]) if found else None

@@ -91,5 +91,5 @@ def _from_section(name: str, values: object) -> Connection:
             f"{quoted(name)} in Streamlit's secrets is no connection. Write a section such as "
             f"[{_SECTION}.erp], with a url or with host, database, username and password."
         )
-    keywords = {_KEYWORDS.get(key, key): str(value) for key, value in values.items()}
+    keywords = {_KEYWORDS.get(key, str(key)): str(value) for key, value in values.items()}
     return Connection(name, keywords.pop("url", ""), keywords)

@@ -12,7 +12,7 @@ from tempfile import mkdtemp
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
-from ...formatting import counted, day, quoted
+from ...formatting import counted, day, quoted, shortened
 from ...progress import Progress, unwatched
 from .. import limits
 from ..formats.extract import extract_heading
@@ -57,12 +57,12 @@ def from_database(
         if query is None:
             relation = relation_named(session, table or "")
             query, name = relation.select_all, f"{relation.name} in {connection}"
-            subject, quotation = f"The table {relation.label}", ""
+            subject, quotation = f"The table {shortened(relation.label, 140)}", ""
         elif not trusted and (reason := _why_no_sql(session)):
             raise InputError(reason)
         else:
             name, subject = f"Query on {connection}", "The query"
-            quotation = f" The query: {without_passwords(query.strip())}"
+            quotation = f"\n{without_passwords(query.strip())}"
         statement, now = statement_for(session, query), datetime.now(UTC)
         with _private_folder() as folder:
             path = folder / re.sub(r"[^\w. -]", "_", name)

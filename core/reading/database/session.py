@@ -64,6 +64,8 @@ def read_only(connection: Connection) -> Iterator[Session]:
 
 def refusal(state: str | None, message: str | None, hint: str | None) -> InputError:
     """What the server's error code and message mean for someone who is loading a log."""
+    if state == "08P01":
+        return InputError("The query has a placeholder such as $1. Write its value in its place.")
     if not state or not message or state.startswith(("08", "57P")):
         return InputError("The connection to the database was lost. Nothing was read. Try again.")
     if state == "57014" and "timeout" in message:

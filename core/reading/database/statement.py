@@ -103,7 +103,7 @@ def _without_semicolon(query: str) -> str:
     ('SELECT 1', "SELECT '; -- all'")
     """
     before, semicolon, after = query.rpartition(";")
-    is_comment = all(line.lstrip()[:2] in ("", "--") for line in after.splitlines())
+    is_comment = re.fullmatch(r"(?s)(?>\s|--[^\n]*|/\*.*?\*/)*+", after)
     return before if semicolon and is_comment and not set(after) & set("'\"$") else query
 
 

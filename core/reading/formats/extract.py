@@ -54,8 +54,8 @@ def read_extract(source: Source, settings: ReadSettings) -> Table:
     instants = [quoted(name) for name, kind in columns.items() if kind == "instant"]
     if instants and not settings.timezone:
         table = table.noting(
-            f"The database keeps no local clock for {listed(instants)}, so hours and weekdays are "
-            "those of UTC. Name the time zone where the work was done (--timezone)."
+            f"The database keeps no local clock for {listed(instants)}, so its hours are those of "
+            "UTC. If that is the steps' time, set the local clock of the workplace (--timezone)."
         )
     return without_empty_rows(table)
 

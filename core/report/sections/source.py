@@ -44,7 +44,11 @@ def source_section(work: Work) -> Section:
         if work.whole.has_amounts
         else "Every row of the source is accounted for below."
     ]
-    statements += [file.origin for _, file in files if file and file.origin]
+    origins = [(file.name, file.origin.split("\n")) for _, file in files if file and file.origin]
+    statements += [lines[0] for _, lines in origins]
+    sql = [{"File": name, "SQL": line.rstrip()} for name, lines in origins for line in lines[1:]]
+    if sql:
+        tables.insert(1, Table.of("Query", pl.DataFrame(sql)))
     if varying := cases_with_varying_amount(work.whole):
         statements.append(
             f"The amount varies within {counted(varying, 'case')}. The rule for a case's amount "

@@ -33,7 +33,7 @@ def choose_log() -> None:
     with samples:
         attempt = _samples(workspace, described=is_first_visit) or attempt
     turn = st.session_state.get("database turn", 0)  # a new key closes it once a log is open
-    database = st.expander("Read from a database", key=f"database {turn}", on_change="rerun")
+    database = own.expander("Or read from a database", key=f"database {turn}", on_change="rerun")
     if database.open:
         with database:
             attempt = from_a_database(workspace) or attempt

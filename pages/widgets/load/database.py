@@ -35,7 +35,7 @@ def _choose_and_read(workspace: Workspace) -> Attempt | None:
     if not (names := connection_names()):
         st.info(_HOW_TO_CONNECT)
         return None
-    left, right = st.columns([1, 2], gap="large")
+    left, right = st.columns([2, 3])
     only = 0 if len(names) == 1 else None
     connection = left.selectbox("Connection", names, only, placeholder="Choose a connection")
     if connection is None:
@@ -49,7 +49,7 @@ def _choose_and_read(workspace: Workspace) -> Attempt | None:
     with st.form("database form", border=False):
         table = _table(offer) if way == _TABLE else None
         query = _query() if way == _QUERY else None
-        left, right = st.columns(2, gap="large")
+        left, right = st.columns([2, 3])
         zone = left.selectbox(
             "Local clock",
             time_zones(),
@@ -64,10 +64,13 @@ def _choose_and_read(workspace: Workspace) -> Attempt | None:
             return None
     if not (table or query):
         raise InputError("Choose a table." if way == _TABLE else "Write a query.")
-    cancel = st.empty()
+    if query:
+        st.session_state["last query"] = query  # to refine it after a look at the log
+    bar, button = st.columns([4, 1], vertical_alignment="bottom")
+    cancel = button.empty()
     cancel.button("Cancel", key="cancel query")  # a click ends this run, and the query with it
     try:
-        with progress_bar() as progress:
+        with bar, progress_bar() as progress:
             source = from_database(
                 connection, table=table, query=query, trusted=False, progress=progress
             )
@@ -83,8 +86,10 @@ def _table(offer: Offer) -> str | None:
 
 
 def _query() -> str:
+    st.session_state.setdefault("query", st.session_state.get("last query", ""))
     return st.text_area(
         "One SELECT statement",
+        key="query",
         height=140,
         placeholder="SELECT * FROM events WHERE year = 2024 ORDER BY event_id",
         help="Steps at the same time keep the order that ORDER BY gives them.",

@@ -260,6 +260,7 @@ def test_a_table_name_is_only_a_name(database):
         (["--query", "SELECT * FROM unreadable"], "permission denied for table unreadable"),
         (["--query", "DELETE FROM orders"], "Casetrail only reads"),
         (["--query", "SELECT FROM orders"], "no columns"),
+        (["--query", "SELECT $1; /* later */"], "placeholder"),
         (["--query", " "], "is empty"),
         (
             ["--query", "SELECT 1 / (9000 - generate_series(1, 9000)) ORDER BY now() LIMIT 9999"],
@@ -386,6 +387,8 @@ def test_a_workpaper_is_verified_against_the_database_or_the_extract(
     for content in (*members.values(), *kept):
         assert PASSWORD.encode() not in content and b"127.0.0.1" not in content
     assert run("verify", pack, *live).code == 0
+    assert run("report", *live, "--only-case", "PO-410001", "-o", tmp_path / "one.zip").code == 0
+    assert b"as agreed" not in zipfile.Path(tmp_path / "one.zip", "manifest.json").read_bytes()
     database.execute("""UPDATE audited SET "Performer" = 'x' WHERE ctid = '(0,1)'""")
     changed = run("verify", pack, *live)
     assert changed.code == 1 and "Row 1 was changed: case “PO-410001”" in changed.out
