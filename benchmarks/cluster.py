@@ -42,7 +42,8 @@ def simulated_folder(shape: str, events: int) -> Path:
     folder = FOLDER / f"{shape}-{events}"
     if not (folder / "_SUCCESS").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        files, carried = -(-events // EVENTS_A_FILE), []
+        files = -(-events // EVENTS_A_FILE)
+        carried: list[pl.DataFrame] = []
         for number in range(files):
             rows = simulate(SHAPES[shape], events // files, seed=number)
             rows = rows.with_columns(pl.col("case_id") * files + number)

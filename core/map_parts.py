@@ -17,7 +17,7 @@ from .formatting import counted, duration, listed, percent, quoted
 from .log import EventLog
 from .memo import per_log
 from .mining.dfg import directly_follows
-from .mining.graph import Marker, Subject, link_place
+from .mining.graph import Marker, ProcessGraph, Subject, link_place
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +31,16 @@ class MapPart:
 @per_log
 def map_part(log: EventLog, subject: Subject) -> MapPart | None:
     """None if no case of this log has the activity or takes the path."""
-    row = _row(log, subject)
+    row = figures_of(directly_follows(log), subject)
     if row is None:
         return None
-    title, condition = _meaning(subject)
+    title, condition = meaning_of(subject)
     has = condition.cases(log)
     facts = [*_own_facts(log, subject, row), *_case_facts(log, has)]
     return MapPart(title, condition, np.flatnonzero(has), tuple(facts))
 
 
-def _meaning(subject: Subject) -> tuple[str, Condition]:
+def meaning_of(subject: Subject) -> tuple[str, Condition]:
     match subject:
         case str():
             return heading(subject), HasActivity(subject)
@@ -53,8 +53,7 @@ def _meaning(subject: Subject) -> tuple[str, Condition]:
     raise ValueError(subject)
 
 
-def _row(log: EventLog, subject: Subject) -> Row | None:
-    graph = directly_follows(log)
+def figures_of(graph: ProcessGraph, subject: Subject) -> Row | None:
     if isinstance(subject, str):
         table, place = graph.activities, graph.activities["activity"].index_of(subject)
     else:

@@ -17,10 +17,9 @@ from .drawing.process_map import draw_map
 from .errors import InputError, not_found
 from .formatting import quoted
 from .log import EventLog
-from .mining.dfg import directly_follows
 from .mining.graph import Link, ProcessGraph
 from .mining.heuristic import DEPENDENCY, SHORT_LOOPS, heuristic_net, net_of
-from .mining.merged import MergedGraph
+from .mining.merged import MergedGraph, graph_of
 from .mining.rare_paths import RARE_SHARE, RareView, rare_limit, rare_paths, rare_view
 from .mining.simplify import MapView, simplify
 
@@ -157,10 +156,6 @@ def discover_map(
     else:
         graph = mined_net(log, dependency, short_loops, min_count)
     return ProcessMap(graph, Measure(measure), activities, paths, across)
-
-
-def graph_of(log: EventLog | MergedGraph) -> ProcessGraph:
-    return log.graph if isinstance(log, MergedGraph) else directly_follows(log)
 
 
 def mined_net(

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Annotated, Any
 
@@ -13,7 +13,6 @@ from ..conditions.filtering import Remainder
 from ..errors import InputError
 from ..partitioned.account import Account
 from ..partitioned.log import PartitionedLog
-from ..reading.sources import sources_of
 from . import output
 from .labels import NO_LABEL_OPTIONS
 from .options import Request, reads_log, terminal_progress, with_shared_options
@@ -69,18 +68,19 @@ def read_on_cluster(address: str, request: Request) -> Iterator[OnCluster]:
     from ..partitioned.reading import read_partitioned
     from ..partitioned.rules import scopes
 
-    if request.cases or request.labels != NO_LABEL_OPTIONS or not request.paths:
+    if request.cases or request.labels != NO_LABEL_OPTIONS or request.extract or not request.paths:
         raise InputError(
             "A cluster reads Parquet files alone: no database, case table or label file. Join "
             "those columns to the log's, or leave out --scheduler."
         )
     with connect(address, watching=terminal_progress) as cluster:
-        whole, account = read_partitioned(cluster, sources_of(request.paths), request.settings)
-        output.inputs.update(file.path.resolve() for file in account.files)
-        for text in (f"Columns: {account.roles_in_words}.", *account.notices):
-            output.notice(text)
+        whole, account = read_partitioned(cluster, request.sources, request.settings)
+        notices = [f"Columns: {account.roles_in_words}.", *account.notices]
         _, *left = scopes(whole, request.filters)
         for condition, scope in zip(request.filters, left, strict=True):
             remainder = Remainder(scope.n_cases, scope.n_cases / whole.n_cases, {})
-            output.notice(f"Filter: {condition}. Left: {remainder}.")
-        yield OnCluster([whole, *left][-1], account, request, whole)
+            notices.append(f"Filter: {condition}. Left: {remainder}.")
+        output.notice("\n".join(notices))
+        yield OnCluster(
+            [whole, *left][-1], replace(account, notices=tuple(notices)), request, whole
+        )

@@ -23,10 +23,18 @@ def command(
         int | None, typer.Option(min=1, max=65535, help="The default is the first free from 8501.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Map and rank on this Dask cluster, and open the result."
+        ),
+    ] = None,
 ) -> None:
     workspace = Workspace.default()
     address = {}
-    if request.paths:
+    if scheduler:
+        address["log"] = _run_on_cluster(scheduler, request, workspace)
+    elif request.paths:
         with terminal_progress() as progress:
             stored = workspace.add(
                 request.sources, request.settings, cases=request.cases, progress=progress
@@ -46,6 +54,16 @@ def command(
     if free is None:
         raise InputError(f"Port {port or _USUAL_PORTS[0]} is in use. Choose another with --port.")
     serve(free, address=address, open_browser=browser)
+
+
+def _run_on_cluster(scheduler: str, request: Request, workspace: Workspace) -> str:
+    from ..partitioned.digest import digest
+    from ..workspace.merged_runs import store_run
+    from .cluster import read_on_cluster
+
+    with read_on_cluster(scheduler, request) as read:
+        name = request.paths[0].resolve().name
+        return store_run(workspace, digest(read.log, name, read.report.notices))
 
 
 def _is_free(port: int) -> bool:

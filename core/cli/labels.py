@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..features.labelling import label_by_column, label_by_file, read_label_file
 from ..log import EventLog
 from ..reading.report import ImportReport
+from ..reading.sources import Source
 from .output import notice
 
 
@@ -22,7 +23,7 @@ class LabelOptions:
         if self.label_verdicts and (self.label_file or self.label_value is not None):
             raise InputError("--label-by-verdicts goes with neither --labels nor --label-value.")
 
-    def apply(self, log: EventLog, paths: list[Path], report: ImportReport) -> EventLog:
+    def apply(self, log: EventLog, files: list[Source], report: ImportReport) -> EventLog:
         value, blank_is_no = self.label_value, self.blank_is_no
         if self.label_file:
             file = read_label_file(self.label_file)
@@ -35,7 +36,7 @@ class LabelOptions:
             from ..workspace.verdict_labels import label_by_verdicts
             from ..workspace.verdicts import Verdicts
 
-            log = label_by_verdicts(log, Verdicts.of_files(Workspace.default(), paths, log, report))
+            log = label_by_verdicts(log, Verdicts.of_files(Workspace.default(), files, log, report))
         if value is None and not blank_is_no:
             return log
         return label_by_column(log, value=value, blank_is_no=blank_is_no)

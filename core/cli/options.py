@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,12 +17,13 @@ from ..conditions.filtering import Filters, in_scope
 from ..conditions.vocabulary import load_filters
 from ..log import EventLog
 from ..progress import Progress
+from ..reading.folders import with_folders_opened
 from ..reading.guess import MissingRoleError
 from ..reading.headings import words
 from ..reading.importer import import_log
 from ..reading.report import ImportReport
 from ..reading.settings import ReadSettings
-from ..reading.sources import Source
+from ..reading.sources import Source, sources_of
 from ..settings_files import read_settings_file
 from . import output
 from .database import DatabaseOptions
@@ -84,10 +85,10 @@ class Request:
     labels: LabelOptions = NO_LABEL_OPTIONS
     extract: Source | None = None  # a database's rows, whose temporary file is the only path
 
-    @property
+    @cached_property
     def sources(self) -> list[Source]:
         """The paths, with what is known of where they came from."""
-        return [self.extract] if self.extract else [Source.of(path) for path in self.paths]
+        return [self.extract] if self.extract else with_folders_opened(sources_of(self.paths))
 
 
 def takes_request(command: Callable[..., None]) -> Callable[..., None]:
@@ -151,10 +152,10 @@ def announce(log: EventLog, report: ImportReport) -> None:
 def _read(request: Request) -> tuple[EventLog, EventLog, ImportReport]:
     with terminal_progress() as progress:
         log, report = import_log(
-            request.paths, request.settings, cases=request.cases, progress=progress
+            request.sources, request.settings, cases=request.cases, progress=progress
         )
     announce(log, report)
-    log = request.labels.apply(log, request.paths, report)
+    log = request.labels.apply(log, request.sources, report)
     scope = in_scope(log, request.filters)
     for condition, left in zip(request.filters, scope.remainders, strict=True):
         output.notice(f"Filter: {condition}. Left: {left}.")
@@ -182,7 +183,9 @@ def with_shared_options(
         scope = load_filters(filters) if filters else ()
         extract = extracted(database)
         paths = [extract.path] if extract else paths
-        call(Request(paths, settings, cases, scope, labels, extract), **given)
+        request = Request(paths, settings, cases, scope, labels, extract)
+        output.inputs.update(source.path.resolve() for source in request.sources)
+        call(request, **given)
 
     own = list(inspect.signature(command, eval_str=True).parameters.values())[skipped:]
     keyword = inspect.Parameter.KEYWORD_ONLY
@@ -198,7 +201,9 @@ def _shared_parameters(log_is_needed: bool) -> Iterator[inspect.Parameter]:
             name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, info]
         )
 
-    log = typer.Argument(metavar="LOG", help="The log. Several files are read as one.")
+    log = typer.Argument(
+        metavar="LOG", help="The log. Several files, or a folder of Parquet files, are read as one."
+    )
     yield parameter("log", list[Path] | None, log)
     for option in inspect.signature(DatabaseOptions).parameters.values():
         yield option.replace(kind=inspect.Parameter.KEYWORD_ONLY)

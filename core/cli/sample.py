@@ -74,7 +74,7 @@ def command(
 
 def _key_items(log: EventLog, report: ImportReport, request: Request) -> tuple[str, ...]:
     try:
-        verdicts = Verdicts.of_files(Workspace.default(), request.paths, log, report)
+        verdicts = Verdicts.of_files(Workspace.default(), request.sources, log, report)
     except NotStoredError:
         notice("The workspace does not hold this file, so there are no key items.")
         return ()

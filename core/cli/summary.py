@@ -11,7 +11,6 @@ from ..mining.overview import summarize
 from ..partitioned.account import Account
 from ..partitioned.log import PartitionedLog
 from ..partitioned.summary import merged_findings, merged_summary
-from ..reading.folders import with_folders_opened
 from ..reading.quality import quality_findings
 from ..reading.report import ImportReport
 from ..reading.sources import Source
@@ -31,7 +30,7 @@ def command(
         summary, findings = summarize(log), quality_findings(log)
     else:
         summary, findings = merged_summary(log), merged_findings(log)
-    sources = with_folders_opened(Source.of(p) for p in (*request.paths, request.cases) if p)
+    sources = [*request.sources, *([Source.of(request.cases)] if request.cases else [])]
     files = [{"name": source.name, "sha256": source.sha256()} for source in sources]
     rows = report.row_counts
     if as_json:

@@ -41,14 +41,14 @@ def command(
     check_format(content, name)
     workspace = Workspace.default()
     if request.settings == ReadSettings() and not request.cases:
-        stored = workspace.open(workspace.entry_of(request.paths).id)
-        labelled = request.labels.apply(stored.log, request.paths, stored.report)
+        stored = workspace.open(workspace.entry_of(request.sources).id)
+        labelled = request.labels.apply(stored.log, request.sources, stored.report)
         log, verdicts = labelled.where(*request.filters), Verdicts(workspace, stored)
         notice(
             f"Used the log as it was last read in the workspace: {stored.report.roles_in_words()}."
         )
     else:
-        verdicts = Verdicts.of_files(workspace, request.paths, log, report)
+        verdicts = Verdicts.of_files(workspace, request.sources, log, report)
     with terminal_progress() as progress:
         review = Review(rank_cases(log, method=method, seed=seed, progress=progress), verdicts)
     with output_file(output) as file:

@@ -14,6 +14,7 @@ from ..log import EventLog
 from ..memo import per_log
 from .dfg import activity_names, directly_follows
 from .graph import ProcessGraph
+from .merged import MergedGraph, graph_of
 
 DEPENDENCY = 0.5
 SHORT_LOOPS = 0.5
@@ -77,7 +78,7 @@ def net_of(
 
 
 def parallel_branches(
-    log: EventLog,
+    log: EventLog | MergedGraph,
     edges: pl.DataFrame,
     *,
     dependency: float = DEPENDENCY,
@@ -90,7 +91,7 @@ def parallel_branches(
     branches, so only edges that reach `dependency` count.
     """
     edges = edges.filter(pl.col("dependency") >= dependency, pl.col("source") != pl.col("target"))
-    between = directly_follows(log).edges.select(*_PAIR, "count")
+    between = graph_of(log).edges.select(*_PAIR, "count")
     sides = []
     for side, centre, branch in (("after", "source", "target"), ("before", "target", "source")):
         branches = edges.select(activity=centre, step=branch, taken="count")

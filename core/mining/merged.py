@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from ..log import EventLog
+from .dfg import directly_follows
 from .graph import ProcessGraph
 
 
@@ -16,3 +18,7 @@ class MergedGraph:
     @property
     def n_cases(self) -> int:
         return self.graph.n_cases
+
+
+def graph_of(log: EventLog | MergedGraph) -> ProcessGraph:
+    return log.graph if isinstance(log, MergedGraph) else directly_follows(log)

@@ -59,7 +59,6 @@ class Receipt:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Account:
-    files: tuple[Source, ...]
     roles_in_words: str
     row_counts: dict[str, int]
     unreadable: pl.DataFrame
@@ -84,7 +83,6 @@ def merged_account(
         varying_amount_words(varying),
     ]
     return Account(
-        files=tuple(files),
         roles_in_words=roles_in_words,
         row_counts={name: sum(r.rows[name] for r in receipts) for name in receipts[0].rows},
         unreadable=unreadable,

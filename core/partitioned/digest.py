@@ -4,16 +4,20 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from ..scoring.ranking import Ranking
+from ..scoring.methods import DEFAULT_METHOD
+from ..scoring.ranking import DEFAULT_SEED
 from ..workspace.merged_runs import TOP_CASES, MergedRun, RunEntry
 from .graph import merged_graph
 from .joining import joined_logs, with_ids
 from .log import PartitionedLog
+from .ranking import rank_partitioned
 
 
-def digest(log: PartitionedLog, ranking: Ranking, name: str, notices: Iterable[str]) -> MergedRun:
+def digest(log: PartitionedLog, name: str, notices: Iterable[str]) -> MergedRun:
+    ranking = rank_partitioned(log, method=DEFAULT_METHOD, seed=DEFAULT_SEED)
     cases = ranking.order[:TOP_CASES]
-    top = ranking.table(cases).drop("reasons")
+    sharers = pl.Series("score", ranking.scores).to_frame().select(pl.len().over("score") - 1)
+    top = ranking.table(cases).drop("reasons").with_columns(tied=sharers.to_series().gather(cases))
     reasons = ranking.scored.reasons(cases)
     reasons = reasons.select(
         "sentence",

@@ -10,7 +10,6 @@ from ..errors import InputError
 from ..formatting import quoted
 from ..log import EventLog
 from ..reading.accounts import guess_system_accounts, named_as_systems
-from ..reading.folders import with_folders_opened
 from ..reading.importer import import_table, without_ignored
 from ..reading.interpret import interpret
 from ..reading.settings import ReadSettings
@@ -28,9 +27,8 @@ _Read = tuple[EventLog, Receipt] | None  # None for a partition that got no rows
 
 
 def read_partitioned(
-    cluster: Cluster, sources: Sequence[Source], asked: ReadSettings
+    cluster: Cluster, files: Sequence[Source], asked: ReadSettings
 ) -> tuple[PartitionedLog, Account]:
-    files = with_folders_opened(sources)
     batches = batches_of(chunks_of(files))
     names = tuple(file.name for file in files)
     settled, roles, first = cluster.value(

@@ -36,6 +36,18 @@ class Sampled(Protocol):
     cases_fitted: int
 
 
+@dataclass(frozen=True)
+class Standing:
+    """One case's place in a ranking, and why."""
+
+    method: str
+    rank: int
+    n_cases: int
+    score: float
+    tied: int  # other cases with that score
+    reasons: list[tuple[str, list[int]]]  # each sentence, with the events that it points to
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
     """Arrays have one value a case, in the log's order, unless they say otherwise."""
@@ -110,6 +122,12 @@ class Ranking:
         """The case's reasons as rows of `REASON_SCHEMA`, strongest first. `events` may be empty."""
         reasons = self.scored.reasons(np.array([self.log.case_index(str(case_id))]))
         return reasons.with_columns(pl.col("events").fill_null([]))
+
+    def standing(self, case: int) -> Standing:
+        score = float(self.scores[case])
+        reasons = self.evidence(self.log.case_ids[case]).select("sentence", "events").rows()
+        tied = int((self.scores == score).sum()) - 1
+        return Standing(self.method, int(self.ranks[case]), self.log.n_cases, score, tied, reasons)
 
     def explain(self, case_id: str) -> "pd.DataFrame":
         """One row a reason: `sentence`, `kind`, `feature`, and the events that it points to.

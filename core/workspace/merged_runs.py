@@ -1,7 +1,6 @@
 """What is kept of a log on a cluster: its map, and its top cases with their events and reasons."""
 
 import json
-import re
 import secrets
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from ..errors import InputError
 from ..log import EventLog
 from ..mining.graph import Marker, ProcessGraph, Shortcut, link_name, link_of
 from ..mining.merged import MergedGraph
+from ..scoring.ranking import Standing
 from .files import publish, staged
 from .log_files import load_events, save_events
 from .store import Workspace
@@ -36,12 +36,24 @@ class MergedRun:
     entry: RunEntry
     merged: MergedGraph
     log: EventLog  # the top cases alone
-    top: pl.DataFrame  # their `case_id`, `rank` and `score` in the whole log, by rank
+    top: pl.DataFrame  # their `case_id`, `rank`, `score` and `tied` in the whole log, by rank
     reasons: pl.DataFrame  # `case_id`, `sentence`, and `events` counted from the case's first
 
     @property
     def id(self) -> str:
         return self.entry.id
+
+    def standing(self, case: int) -> Standing:
+        """Of the case at this position in `log`."""
+        is_it, first = pl.col("case_id") == self.log.case_ids[case], int(self.log.bounds[case])
+        rank, score, tied = self.top.filter(is_it).select("rank", "score", "tied").row(0)
+        reasons = self.reasons.filter(is_it).select("sentence", pl.col("events") + first).rows()
+        return Standing(self.entry.method, rank, self.entry.n_cases, score, tied, reasons)
+
+    def table(self, between: str = " ") -> pl.DataFrame:
+        """As `Ranking.table`."""
+        reasons = self.reasons.group_by("case_id").agg(reasons=pl.col("sentence").str.join(between))
+        return self.top.drop("tied").join(reasons, on="case_id", maintain_order="left")
 
 
 def store_run(workspace: Workspace, run: MergedRun) -> str:
@@ -65,14 +77,14 @@ def store_run(workspace: Workspace, run: MergedRun) -> str:
         facts = {"entry": entry, "shortcuts": shortcuts, "has_times": run.merged.has_times}
         (folder / "run.json").write_text(json.dumps(facts))
         save_events(folder, run.log, {})
-        publish(folder, _folder(workspace, run_id))
+        publish(folder, workspace.run_folder(run_id))
     return run_id
 
 
 def open_run(workspace: Workspace, run_id: str) -> MergedRun:
-    if not has_run(workspace, run_id):
+    if not workspace.has_run(run_id):
         raise InputError("That result is not in this workspace. Run its command again.")
-    folder = _folder(workspace, run_id)
+    folder = workspace.run_folder(run_id)
 
     def table(name: str) -> pl.DataFrame:
         return pl.read_parquet(folder / f"{name}.parquet", glob=False)
@@ -92,10 +104,6 @@ def open_run(workspace: Workspace, run_id: str) -> MergedRun:
         raise InputError("The stored result is damaged. Run its command again.") from error
 
 
-def has_run(workspace: Workspace, run_id: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{12}", run_id)) and _folder(workspace, run_id).is_dir()
-
-
 def run_entries(workspace: Workspace) -> list[RunEntry]:
     """The newest first."""
     found = [_entry(path.parent) for path in workspace.root.glob("merged/*/run.json")]
@@ -103,13 +111,9 @@ def run_entries(workspace: Workspace) -> list[RunEntry]:
 
 
 def delete_run(workspace: Workspace, run_id: str) -> None:
-    if has_run(workspace, run_id):
+    if workspace.has_run(run_id):
         with staged(workspace.root) as staging:
-            _folder(workspace, run_id).rename(staging / "deleted")
-
-
-def _folder(workspace: Workspace, run_id: str) -> Path:
-    return workspace.root / "merged" / run_id
+            workspace.run_folder(run_id).rename(staging / "deleted")
 
 
 def _entry(folder: Path) -> RunEntry:

@@ -29,6 +29,7 @@ from .files import publish, staged
 from .log_files import load_log, save_log
 
 FORMAT_VERSION = 1
+_ID = re.compile("[0-9a-f]{12}")
 _UNUSED_SOURCE_SECONDS = 3600  # long enough to answer the Load page's questions
 
 
@@ -176,7 +177,14 @@ class Workspace:
         return StoredLog(**vars(entry), log=log, report=report)
 
     def has(self, log_id: str) -> bool:
-        return bool(re.fullmatch("[0-9a-f]{12}", log_id)) and self.log_folder(log_id).is_dir()
+        return bool(_ID.fullmatch(log_id)) and self.log_folder(log_id).is_dir()
+
+    def has_run(self, run_id: str) -> bool:
+        """Whether it has this result from a cluster: see `merged_runs`."""
+        return bool(_ID.fullmatch(run_id)) and self.run_folder(run_id).is_dir()
+
+    def run_folder(self, run_id: str) -> Path:
+        return self.root / "merged" / run_id
 
     def open(self, log_id: str) -> StoredLog:
         if not self.has(log_id):

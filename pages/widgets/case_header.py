@@ -10,34 +10,37 @@ from core.formatting import counted, day, duration, listed, money, shortened
 from core.log import EventLog
 from core.mining.case import case_period, case_values, one_case
 from core.scoring.methods import METHODS
-from core.scoring.ranking import Ranking
+from core.scoring.ranking import Ranking, Standing
 from pages.widgets.text import plain
 
 _AMOUNT_RULES = {"first": "the first", "last": "the last", "max": "the highest", "sum": "their sum"}
 
 
 def show_header(log: EventLog, index: int, ranking: Ranking | None) -> None:
+    show_standing(log, index, ranking.standing(index) if ranking else None)
+
+
+def show_standing(log: EventLog, index: int, standing: Standing | None) -> None:
     left, right = st.columns([3, 2])
-    if ranking:
+    if standing:
         with left.container(border=True, height="stretch", gap="xsmall"):
-            _show_rank(ranking, index)
-    with (right if ranking else left).container(border=True, height="stretch"):
+            _show_rank(log, index, standing)
+    with (right if standing else left).container(border=True, height="stretch"):
         facts = (f":gray[{plain(name)}:] {plain(value)}" for name, value in _facts(log, index))
         st.markdown("  \n".join(facts))
 
 
-def _show_rank(ranking: Ranking, index: int) -> None:
-    method, score = METHODS[ranking.method], ranking.scores[index]
-    line = f"**Rank {ranking.ranks[index]:,}** of {ranking.log.n_cases:,}"
-    line += f" · {method.title} score **{score:.3f}**"
-    if tied := int((ranking.scores == score).sum()) - 1:
-        line += f", the same as {counted(tied, 'other case')}"
+def _show_rank(log: EventLog, index: int, standing: Standing) -> None:
+    method = METHODS[standing.method]
+    line = f"**Rank {standing.rank:,}** of {standing.n_cases:,}"
+    line += f" · {method.title} score **{standing.score:.3f}**"
+    if standing.tied:
+        line += f", the same as {counted(standing.tied, 'other case')}"
     st.markdown(line, help=method.about)
-    reasons = ranking.evidence(ranking.log.case_ids[index]).select("sentence", "events").rows()
     st.markdown(
         "\n".join(
-            f"{number}. {plain(sentence)}{_steps_note(ranking.log, index, events)}"
-            for number, (sentence, events) in enumerate(reasons, start=1)
+            f"{number}. {plain(sentence)}{_steps_note(log, index, events)}"
+            for number, (sentence, events) in enumerate(standing.reasons, start=1)
         )
     )
 

@@ -11,6 +11,7 @@ from core.log import EventLog
 from core.mining.case import one_case
 from core.mining.timeline import PointedTo, case_timeline
 from core.scoring.scorer import MOST_REASONS
+from core.workspace.merged_runs import MergedRun
 from core.workspace.store import StoredLog
 from core.writing.step_table import DURATIONS, step_file, step_table
 from pages.widgets.case_tables import in_words
@@ -22,7 +23,7 @@ _STEPS_A_PAGE = 500
 _ROW_HELP = "The row of the source file, as a spreadsheet numbers it. In XES, the nth event."
 
 
-def show_steps(stored: StoredLog, index: int, pointed_to: PointedTo) -> None:
+def show_steps(stored: StoredLog | MergedRun, index: int, pointed_to: PointedTo) -> None:
     if stored.log.case_lengths[index] > 1:
         _show_timeline(stored.log, index, pointed_to)
 

@@ -7,10 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.drawing.map_labels import Measure
 from core.log import EventLog
-from core.maps import ProcessMap
-from core.mining.dfg import directly_follows
+from core.maps import ProcessMap, mined_net
 from core.mining.graph import ProcessGraph
-from core.mining.heuristic import DEPENDENCY, PARALLEL, SHORT_LOOPS, heuristic_net
+from core.mining.heuristic import DEPENDENCY, PARALLEL, SHORT_LOOPS
+from core.mining.merged import MergedGraph, graph_of
 from core.mining.rare_paths import RARE_SHARE
 from core.mining.simplify import MOST_ACTIVITIES, MOST_PATHS
 from pages.widgets.work import awaited
@@ -33,7 +33,9 @@ class Thresholds:
     min_count: int
 
 
-def choose_map(log: EventLog, toolbar: DeltaGenerator) -> tuple[ProcessMap, Thresholds | None]:
+def choose_map(
+    log: EventLog | MergedGraph, toolbar: DeltaGenerator
+) -> tuple[ProcessMap, Thresholds | None]:
     """The chosen map and, if it is the heuristic net, the miner's thresholds."""
     with toolbar:
         is_rare, thresholds = _choose_kind()
@@ -44,12 +46,10 @@ def choose_map(log: EventLog, toolbar: DeltaGenerator) -> tuple[ProcessMap, Thre
     return ProcessMap(graph, measure, across=across, rare_share=rare_share), thresholds
 
 
-def _graph(log: EventLog, net: Thresholds | None) -> ProcessGraph:
+def _graph(log: EventLog | MergedGraph, net: Thresholds | None) -> ProcessGraph:
     if net is None:
-        return directly_follows(log)
-    return heuristic_net(
-        log, dependency=net.dependency, short_loops=net.short_loops, min_count=net.min_count
-    )
+        return graph_of(log)
+    return mined_net(log, net.dependency, net.short_loops, net.min_count)
 
 
 def _choose_kind() -> tuple[bool, Thresholds | None]:
@@ -87,7 +87,7 @@ def _choose_thresholds() -> Thresholds:
     return Thresholds(dependency, short_loops, parallel, min_count)
 
 
-def _choose_measure(log: EventLog, default: Measure) -> Measure:
+def _choose_measure(log: EventLog | MergedGraph, default: Measure) -> Measure:
     measures = [measure for measure in _MEASURES if log.has_times or not measure.is_time]
     return st.selectbox(
         "Arrows show",

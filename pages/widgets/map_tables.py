@@ -11,6 +11,7 @@ from core.formatting import counted
 from core.log import EventLog
 from core.mining.graph import Marker, Subject
 from core.mining.heuristic import parallel_branches
+from core.mining.merged import MergedGraph
 from core.mining.simplify import MapView
 from pages.widgets.download import download_csv
 from pages.widgets.map_controls import Thresholds
@@ -37,7 +38,7 @@ _HEADINGS = {
 
 
 def show_tables(
-    log: EventLog, view: MapView, *, thresholds: Thresholds | None, inputs: object
+    log: EventLog | MergedGraph, view: MapView, *, thresholds: Thresholds | None, inputs: object
 ) -> None:
     """`thresholds` are the heuristic miner's, where the map is its net."""
     graph = view.graph

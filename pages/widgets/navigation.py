@@ -10,6 +10,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.server.launch import OPENING_ADDRESS
+from core.workspace.store import Workspace
 from pages.widgets.text import plain
 from pages.widgets.work import UnfinishedError, begin_page
 
@@ -102,7 +103,11 @@ def shown(name: str) -> Callable[[], None]:
     def show() -> None:
         begin_page()
         try:
-            import_module(f"pages.{name}").show()  # on demand, so the first page is quick
+            # On demand, so the first page is quick.
+            if Workspace.default().has_run(st.query_params.get("log", "")):
+                import_module("pages.widgets.merged_pages").show(name)
+            else:
+                import_module(f"pages.{name}").show()
         except InputError as error:
             st.error(plain(str(error)))
         except UnfinishedError:

@@ -10,7 +10,7 @@ from pages.widgets.paging import page_of
 
 PAGE_SIZE = 20
 
-_COLUMNS = {
+COLUMNS = {
     "place": st.column_config.NumberColumn("Place", format="localized", width=60),
     "rank": st.column_config.NumberColumn(
         "Rank", help="By score, among all cases.", format="localized", width=60
@@ -25,7 +25,7 @@ _WITH_RULES = {
     "reasons": st.column_config.TextColumn("Why it ranks here", width=520),
     "rules": st.column_config.TextColumn("Rules hit", help="They change no score.", width=210),
 }
-_BETWEEN = " •\N{NO-BREAK SPACE}"
+BETWEEN = " •\N{NO-BREAK SPACE}"
 
 
 def show_ranked_list(chosen: Shortlist, hits: Hits | None, *, key: str) -> None:
@@ -34,13 +34,13 @@ def show_ranked_list(chosen: Shortlist, hits: Hits | None, *, key: str) -> None:
         st.caption("Click a row to open its case.")
         page = page_of(len(order), PAGE_SIZE, noun="case", key=key)
     cases = order[page]
-    table = ranking.table(cases, between=_BETWEEN)
+    table = ranking.table(cases, between=BETWEEN)
     table = table.with_columns(case_facts(ranking.log, cases))
     if chosen.by_amount:
         table = table.with_columns(place=pl.int_range(pl.len()) + page.start + 1)
-    columns = _COLUMNS
+    columns = COLUMNS
     if hits:
-        names = [_BETWEEN.join(hits.names(case)) for case in cases]
+        names = [BETWEEN.join(hits.names(case)) for case in cases]
         table = table.with_columns(rules=pl.Series(names, dtype=pl.String))
-        columns = _COLUMNS | _WITH_RULES
+        columns = COLUMNS | _WITH_RULES
     open_on_click(table, columns, key=f"{key} rows from {page.start}", row_height=76)

@@ -1,6 +1,7 @@
 """The ways to a log: upload one, read one from a database, pick a sample, or reopen one."""
 
 from datetime import datetime
+from importlib import import_module
 
 import streamlit as st
 
@@ -21,7 +22,8 @@ _SHOWN_LOGS = 30
 
 def choose_log() -> None:
     workspace = Workspace.default()
-    is_first_visit = not workspace.has(st.query_params.get("log", ""))
+    log_id = st.query_params.get("log", "")
+    is_first_visit = not (workspace.has(log_id) or workspace.has_run(log_id))
     if is_first_visit:
         st.write(
             "Casetrail maps your process and ranks its cases by how much they deserve a look. "
@@ -40,6 +42,8 @@ def choose_log() -> None:
     if entries := workspace.entries():
         with st.expander(f"Logs loaded before ({len(entries)})", expanded=is_first_visit):
             _stored_logs(workspace, entries)
+    if any(workspace.root.glob("merged/*")):
+        import_module("pages.widgets.merged_list").show_runs(workspace)
     moving = st.expander("Export or import the workspace", key="transfer", on_change="rerun")
     if moving.open:
         with moving:

@@ -279,6 +279,40 @@ def test_refusals(run, dask, folder, file, command, rules, message):
     assert result.code == 2 and message in result.err and not result.out
 
 
+def test_the_dashboard_opens_the_merged_map_and_the_top_cases(
+    run, dask, folder, sampled, workspace, tmp_path, monkeypatch
+):
+    from streamlit.testing.v1 import AppTest
+
+    from core.cli import dashboard
+    from core.workspace.merged_runs import open_run
+    from core.workspace.store import Workspace
+
+    opened = {}
+    monkeypatch.setattr(dashboard, "serve", lambda *_, address, **__: opened.update(address))
+    assert run(folder, "--scheduler", dask.scheduler_address).code == 0
+    run("export-workspace", "-o", tmp_path / "all.zip")
+    monkeypatch.setenv("CASETRAIL_WORKSPACE", str(tmp_path / "elsewhere"))
+    run("import-workspace", tmp_path / "all.zip")
+    stored, local = open_run(Workspace.default(), opened["log"]), table(run("score", folder))
+    assert_frame_equal(stored.table(), local.head(1000), check_dtypes=False)
+    edges = json.loads(run("map", folder).out)["edges"]
+    assert_frame_equal(stored.merged.graph.edges, pl.DataFrame(edges), rel_tol=1e-12)
+
+    def shown(name):
+        script = f"from pages.widgets.navigation import shown; shown({name!r})()"
+        page = AppTest.from_string(script, default_timeout=60)
+        page.query_params.update(opened, case=local["case_id"][1])
+        assert not page.run().exception and not page.error
+        return page
+
+    assert shown("ranking").dataframe[0].value["case_id"][0] == local["case_id"][0]
+    assert "**Rank 2** of 1,041" in shown("case").markdown[0].value
+    assert shown("map").caption[0].value.startswith("All 1,041 cases")
+    assert "needs the whole log" in shown("audit").info[0].value
+    assert shown("load").header[0].value == "purchases"
+
+
 def test_partitions_never_settle_a_decimal_mark_differently(run, dask, tmp_path):
     amounts = ["5"] * 6000
     amounts[4000], amounts[5000:5010] = "1,5", ["2.25"] * 10
