@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psycopg
 
-from .logs import simulated_log
+from .logs import simulated_apart
 from .postgres import SETTING, postgres_server
 from .processes import UnfinishedError, last_line, measure, print_header, print_row
 
@@ -44,7 +44,7 @@ def main() -> None:
         os.environ["CASETRAIL_DATABASE_BENCHMARK"] = url
         print_header("Rows", "Reader", "Seconds", "CPU seconds, without the server", "Peak MB")
         for events in sizes:
-            file = simulated_log("by-time", events)
+            file = simulated_apart("by-time", events)
             rows = _fill(url, file)
             for name, code in READERS.items():
                 try:

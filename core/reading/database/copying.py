@@ -20,8 +20,8 @@ _TICK_SECONDS = 0.25
 def copy_rows(session: Session, statement: Statement, file: IO[bytes], progress: Progress) -> int:
     """Writes the rows as CSV, and returns their number.
 
-    This is psycopg's lower level. Its `copy` takes several times as long for each row, and cannot
-    report progress, or be stopped from a page, while the server is silent.
+    This is psycopg's lower level. Its `copy` cannot report progress, or be stopped from a page,
+    while the server is silent.
     """
     expected, server = expected_rows(session, statement), session.pgconn
     began = shown = time.monotonic()

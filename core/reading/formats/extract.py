@@ -16,11 +16,12 @@ from ...naming import unused_name
 from ..limits import MAX_LINE_BYTES, check_shape
 from ..settings import ReadSettings
 from ..sources import Source
-from ..table import Table, numbered, safe_heading
+from ..table import Table, as_text, numbered, safe_heading
 from .grid import trimmed, without_empty_rows
 
 MAGIC = b"Casetrail extract 1 "
 Kind = Literal["text", "number", "instant"]
+_SAMPLE_ROWS = 20_000
 _DAMAGED = "The extract is truncated or damaged. Copy it again, or read the database anew."
 
 
@@ -39,16 +40,16 @@ def read_extract(source: Source, settings: ReadSettings) -> Table:
     check_shape(rows, len(columns))
     schema = pl.Schema(dict.fromkeys(columns, pl.String))
     try:
-        cells = trimmed(
-            pl.scan_csv(source.path, has_header=False, skip_lines=1, schema=schema, glob=False)
-        )
+        body = pl.scan_csv(source.path, has_header=False, skip_lines=1, schema=schema, glob=False)
+        first = body.head(_SAMPLE_ROWS).collect()
+        cells = trimmed(body, coded=[values.name for values in first if _is_worth_coding(values)])
     except pl.exceptions.PolarsError as error:
         raise InputError(_DAMAGED) from error
     if cells.height != rows:
         raise InputError(_DAMAGED)
     numbers = [name for name, kind in columns.items() if kind == "number"]
     if settings.decimal == ",":  # meant for text, it must not turn a declared 1.234 into 1234
-        cells = cells.with_columns(cells[n].str.replace(".", ",", literal=True) for n in numbers)
+        cells = cells.with_columns(as_text(cells[n]).str.replace(r"\.", ",") for n in numbers)
         numbers = []
     table = Table(cells, numbered(rows), point_columns=frozenset(numbers))
     instants = [quoted(name) for name, kind in columns.items() if kind == "instant"]
@@ -58,6 +59,11 @@ def read_extract(source: Source, settings: ReadSettings) -> Table:
             "UTC. If that is the steps' time, set the local clock of the workplace (--timezone)."
         )
     return without_empty_rows(table)
+
+
+def _is_worth_coding(first: pl.Series) -> bool:
+    """Whether its values repeat. Times that tie in the first rows are still mostly different."""
+    return first.n_unique() * 2 <= len(first) and not first.str.contains(":").any()
 
 
 def _declared(source: Source) -> tuple[int, dict[str, str]]:
