@@ -41,6 +41,7 @@ def command(
             )
         if request.extract:
             request.extract.path.unlink()  # the workspace has its copy, and the server runs long
+            request.extract.path.parent.rmdir()
             # Looking into the secrets loaded Streamlit's settings. It would ask for a restart
             # when it gets the server's, though it does apply them.
             logging.getLogger("streamlit.config").addFilter(lambda r: "restart" not in str(r.msg))
