@@ -17,11 +17,10 @@ import polars as pl
 from ..arrays import Ints, stable_order
 from ..errors import InputError
 from ..progress import Progress, unwatched
-from .parcels import Parcel, split, worked
+from .parcels import Parcel, worked, worked_apart
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-U = TypeVar("U")
 Watching = Callable[[], AbstractContextManager[Progress]]  # entered for each wait
 
 CONNECT_SECONDS = 10
@@ -65,12 +64,16 @@ class Cluster:
 
     def run(self, work: Callable[..., T], *arguments: object) -> Held[T]:
         """`work` gets the value of each argument that is `Held`, or is a list of such."""
-        # Bound first, because Dask would look for tasks inside the arguments.
-        held = [_futures(argument) for argument in arguments]
-        plain = [_HELD if f is not None else a for a, f in zip(arguments, held, strict=True)]
-        task = partial(_filled_in, work, _Plain(plain))
-        futures = (future for future in held if future is not None)
-        return Held(self._client.submit(worked, task, *futures, pure=False))
+        return Held(self._submit(worked, work, arguments))
+
+    def run_apart(
+        self, count: int, work: Callable[..., Sequence[Any]], *arguments: object
+    ) -> list[Held[Any]]:
+        """The same for work with `count` results, each of which is then used without the others."""
+        results = self._submit(partial(worked_apart, count), work, arguments)
+        return list(
+            map(Held, self._client.map(getitem, [results] * count, range(count), pure=False))
+        )
 
     def put(self, value: T) -> Held[T]:
         """As a task and not scattered, so that it outlives the worker that holds it."""
@@ -96,21 +99,19 @@ class Cluster:
             ) from error
         except (CancelledError, OSError) as error:
             raise InputError(
-                "The connection to the cluster was lost. Check the scheduler, and run this again."
+                "The scheduler dropped the work. Check that it is running and has this version of "
+                "Casetrail installed, and run this again."
             ) from error
 
     def value(self, result: Held[T], doing: str) -> T:
         return self.fetch([result], doing)[0]
 
     def exchange(
-        self, wholes: Sequence[Held[T]], cut: Callable[[T, int], list[U]], count: int
-    ) -> list[list[Held[U]]]:
+        self, wholes: Sequence[object], cut: Callable[[Any, int], list[T]], count: int
+    ) -> list[list[Held[T]]]:
         """Cuts each whole into `count` pieces. Gives all the first ones, then the second..."""
-        cuts = self._client.map(partial(split, cut, count), [w.future for w in wholes], pure=False)
-        return [
-            list(map(Held, self._client.map(getitem, cuts, [place] * len(cuts), pure=False)))
-            for place in range(count)
-        ]
+        pieces = [self.run_apart(count, cut, whole, count) for whole in wholes]
+        return list(map(list, zip(*pieces, strict=True)))
 
     def regroup(
         self, tables: Sequence[Held[pl.DataFrame]], by: pl.Expr, count: int
@@ -118,6 +119,18 @@ class Cluster:
         """Table `n` gets the rows in which `by`, a whole number, leaves the remainder `n`."""
         groups = self.exchange(tables, partial(_cut_table, by), count)
         return [self.run(pl.concat, pieces) for pieces in groups]
+
+    def _submit(
+        self,
+        runner: Callable[..., object],
+        work: Callable[..., object],
+        arguments: Sequence[object],
+    ) -> Any:
+        # Bound first, because Dask would look for tasks inside the arguments.
+        held = [_futures(argument) for argument in arguments]
+        plain = [_HELD if f is not None else a for a, f in zip(arguments, held, strict=True)]
+        task = partial(runner, partial(_filled_in, work, _Plain(plain)))
+        return self._client.submit(task, *filter(None, held), pure=False)
 
     def _await_workers(self, progress: Progress) -> int:
         deadline = time.monotonic() + WAIT_FOR_WORKERS_SECONDS

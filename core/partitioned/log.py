@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -14,6 +14,7 @@ from .cluster import Cluster, Held
 from .joining import joined_logs
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,16 @@ class PartitionedLog:
 
     def each(self, work: Callable[..., T], *arguments: object) -> dict[int, Held[T]]:
         """`work(partition, *arguments)` on the workers. See `Own` for an argument that differs."""
-        return {
-            number: self.cluster.run(
-                _on_partition, work, part, self.roles, self.types, *_for(number, arguments)
-            )
-            for number, part in self.parts.items()
+        return {n: self.cluster.run(*self._task(n, work, arguments)) for n in self.parts}
+
+    def each_in_two(
+        self, work: Callable[..., tuple[T, U]], *arguments: object
+    ) -> dict[int, tuple[Held[T], Held[U]]]:
+        """The same for work with two results."""
+        results = {
+            n: self.cluster.run_apart(2, *self._task(n, work, arguments)) for n in self.parts
         }
+        return {number: (first, second) for number, (first, second) in results.items()}
 
     def gather(self, work: Callable[..., T], *arguments: object, doing: str) -> list[T]:
         return self.cluster.fetch(list(self.each(work, *arguments).values()), doing)
@@ -74,15 +79,21 @@ class PartitionedLog:
     def changed(
         self, work: Callable[..., EventLog], *arguments: object, doing: str
     ) -> "PartitionedLog":
-        parts = self.each(work, *arguments)
-        found = self.cluster.fetch([self.cluster.run(Extent.of, p) for p in parts.values()], doing)
+        parts = self.each_in_two(_with_extent, work, *arguments)
+        found = self.cluster.fetch([extent for _, extent in parts.values()], doing)
         extents = {number: e for number, e in zip(parts, found, strict=True) if e.n_cases}
-        return replace(self, parts={number: parts[number] for number in extents}, extents=extents)
+        return replace(self, parts={n: parts[n][0] for n in extents}, extents=extents)
 
     def sample(self) -> Held[EventLog]:
         """What `case_sample` gives for the log in one piece."""
         parts = self.each(case_sample, sample_share(self.n_cases, self.n_events))
         return self.cluster.run(joined_logs, list(parts.values()))
+
+    def _task(
+        self, number: int, work: Callable[..., Any], arguments: tuple[object, ...]
+    ) -> tuple[Any, ...]:
+        own = (given.values[number] if isinstance(given, Own) else given for given in arguments)
+        return _on_partition, work, self.parts[number], self.roles, self.types, *own
 
 
 @dataclass(frozen=True)
@@ -92,8 +103,11 @@ class Own:
     values: Mapping[int, object]
 
 
-def _for(number: int, arguments: tuple[object, ...]) -> list[object]:
-    return [given.values[number] if isinstance(given, Own) else given for given in arguments]
+def _with_extent(
+    part: EventLog, work: Callable[..., EventLog], *arguments: object
+) -> tuple[EventLog, Extent]:
+    changed = work(part, *arguments)
+    return changed, Extent.of(changed)
 
 
 def _on_partition(

@@ -1,50 +1,64 @@
 """Values as they rest on workers and travel between them."""
 
 import pickle
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from io import BytesIO
 from typing import Any
 
+import polars as pl
+
 from ..errors import InputError
+from ..log import EventLog
 
 
 @dataclass(frozen=True, repr=False)
 class Parcel:
-    """Compressed, so Dask knows its size and spills it. It shows no data in a worker's log."""
+    """Bytes, so Dask knows its size and spills it. It shows no data in a worker's log."""
 
     content: bytes
-    size: int
     refusal: str | None = None  # in place of a value: Dask would log an error, and what it quotes
 
     @classmethod
     def of(cls, value: object) -> "Parcel":
-        import pyarrow as pa
-
-        pickled = pickle.dumps(value, protocol=pickle.HIGHEST_PROTOCOL)
-        return cls(pa.compress(pickled, "zstd", asbytes=True), len(pickled))
+        _Packer(content := BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+        return cls(content.getvalue())
 
     def opened(self) -> Any:
-        import pyarrow as pa
-
         if self.refusal is not None:
             raise InputError(self.refusal)
-        return pickle.loads(pa.decompress(self.content, self.size, "zstd"))
+        return pickle.loads(self.content)
 
     def __sizeof__(self) -> int:
         return len(self.content)
 
 
+class _Packer(pickle.Pickler):
+    """Tables are compressed, to about a tenth."""
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, pl.DataFrame) and value.width:
+            return _unpacked, (value.write_ipc(None, compression="zstd").getvalue(),)
+        if isinstance(value, EventLog):  # without what it has cached
+            return EventLog, tuple(getattr(value, own.name) for own in fields(value) if own.init)
+        return NotImplemented
+
+
+def _unpacked(table: bytes) -> pl.DataFrame:
+    return pl.read_ipc(table).rechunk()
+
+
 def worked(work: Callable[..., object], *arguments: object) -> Parcel:
+    return worked_apart(1, lambda *values: [work(*values)], *arguments)[0]
+
+
+def worked_apart(
+    count: int, work: Callable[..., Sequence[object]], *arguments: object
+) -> list[Parcel]:
     try:
-        return Parcel.of(work(*map(_opened, arguments)))
+        return list(map(Parcel.of, work(*map(_opened, arguments))))
     except InputError as error:
-        return Parcel(b"", 0, str(error))
-
-
-def split(cut: Callable[[Any, int], list[Any]], count: int, whole: Parcel) -> list[Parcel]:
-    if whole.refusal is not None:
-        return [whole] * count
-    return [Parcel.of(piece) for piece in cut(whole.opened(), count)]
+        return [Parcel(b"", str(error))] * count
 
 
 def _opened(value: object) -> object:

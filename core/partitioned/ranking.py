@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import itemgetter
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -76,14 +74,13 @@ def rank_partitioned(log: PartitionedLog, *, method: str, seed: int) -> Ranking:
     if method == DEFAULT_METHOD:
         columns = cluster.value(cluster.run(LinkedColumns.of, sample), "Drawing the sample")
         links = merged_links(log, columns)
-    fit = cluster.run(_fit, sample, method, links, seed, share)
-    model, of_sample, notices = (cluster.run(itemgetter(place), fit) for place in range(3))
+    model, notices, cases, reasons = cluster.run_apart(4, _fit, sample, method, links, seed, share)
     remarks = [sample_notice(method, log.n_cases, log.n_events)]
     remarks += cluster.value(notices, "Learning what is usual")
-    rest = log.each(_score_unsampled, model, share).values() if share < 1 else ()
-    cases, scores = _gathered(log, [of_sample, *rest])
+    rest = log.each_in_two(_score_unsampled, model, share).values() if share < 1 else ()
+    ranked, scores = _gathered(log, [(cases, reasons), *rest])
     held = HeldModel(cluster, model)
-    return Ranking(cases, method, held, scores, (), seed, True, tuple(filter(None, remarks)))
+    return Ranking(ranked, method, held, scores, (), seed, True, tuple(filter(None, remarks)))
 
 
 def apply_partitioned(log: PartitionedLog, saved: SavedModel) -> Ranking:
@@ -95,7 +92,7 @@ def apply_partitioned(log: PartitionedLog, saved: SavedModel) -> Ranking:
         )
     model = cluster.put(saved)
     remarks = cluster.value(cluster.run(SavedModel.remarks_on, model, log.sample()), "Comparing")
-    cases, scores = _gathered(log, list(log.each(_apply, model).values()))
+    cases, scores = _gathered(log, list(log.each_in_two(_apply, model).values()))
     seen, flattered = (int(scores.cases[name].sum()) for name in ("is_seen", "is_flattered"))
     remarks += seen_remarks(log.n_cases, seen, flattered, is_refitted=False)
     remarks += card.threshold_remarks(scores.values)
@@ -113,15 +110,17 @@ def check_runs_on_cluster(method: str) -> None:
 
 def _fit(
     sample: EventLog, method: str, links: Links | None, seed: int, share: float
-) -> tuple[Model, _Scored, list[str]]:
+) -> tuple[Model, list[str], pl.DataFrame, pl.DataFrame]:
     fit = fit_sample(sample, method, links, seed=seed, progress=unwatched)
     notices = Ranking(sample, method, fit.model, fit.scores, is_applied=True).notices
-    return fit.model, _scored(sample, fit.scores, share), notices
+    return fit.model, notices, *_scored(sample, fit.scores, share)
 
 
-def _score_unsampled(part: EventLog, model: Model, share: float) -> _Scored | None:
+def _score_unsampled(part: EventLog, model: Model, share: float) -> _Scored:
     cases = part.keep_cases(~is_sampled(part, share))
-    return _scored(cases, score_unsampled(model, cases), share) if cases.n_cases else None
+    if not cases.n_cases:
+        return pl.DataFrame(), pl.DataFrame()
+    return _scored(cases, score_unsampled(model, cases), share)
 
 
 def _apply(part: EventLog, saved: SavedModel) -> _Scored:
@@ -143,12 +142,12 @@ def _scored(log: EventLog, scores: Scores, share: float) -> _Scored:
 
 
 def _gathered(
-    log: PartitionedLog, scored: Sequence[Held[_Scored | None]]
+    log: PartitionedLog, scored: Sequence[tuple[Held[pl.DataFrame], Held[pl.DataFrame]]]
 ) -> tuple[EventLog, ClusterScores]:
     cluster = log.cluster
-    held, reasons = ([cluster.run(_half, part, half) for part in scored] for half in (0, 1))
+    held, reasons = zip(*scored, strict=True)
     tables = cluster.fetch(held, "Scoring each case")
-    cases = pl.concat([table for table in tables if table is not None], how="diagonal")
+    cases = pl.concat([table for table in tables if table.height], how="diagonal")
     cases = cases[case_order(cases["case_id"])]
     without_steps = EventLog(
         events=pl.DataFrame(schema=EVENT_SCHEMA),
@@ -159,12 +158,8 @@ def _gathered(
         roles=log.roles,
         fixed_amounts=cases.select("amount", "currency"),
     )
-    filled = [part for part, table in zip(reasons, tables, strict=True) if table is not None]
+    filled = [part for part, table in zip(reasons, tables, strict=True) if table.height]
     return without_steps, ClusterScores(cluster, cases, filled)
-
-
-def _half(scored: _Scored | None, half: int) -> Any:
-    return scored and scored[half]
 
 
 def _about(reasons: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:

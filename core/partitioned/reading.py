@@ -21,9 +21,7 @@ from ..roles import Roles
 from .account import Account, Receipt, merged_account
 from .cluster import Cluster, Held
 from .log import PartitionedLog
-from .shuffling import Chunk, batches_of, chunks_of, read_batch, tables_by_case
-
-_Read = tuple[EventLog, Receipt] | None  # None for a partition that got no rows
+from .shuffling import Chunk, batches_of, chunks_of, joined_tables, pieces_by_case, read_batch
 
 
 def read_partitioned(
@@ -37,13 +35,14 @@ def read_partitioned(
     if not settled.case:
         raise InputError("A cluster splits a log by case, so it needs an id. Name it with --case.")
     cluster.value(cluster.run(refuse_copies, [c.file for c in _firsts(batches)]), "Comparing files")
-    tables = tables_by_case(cluster, batches, settled.case)
-    spellings = _usual_spellings(cluster, tables, settled)
+    pieces = pieces_by_case(cluster, batches, settled.case)
+    spellings = _usual_spellings(cluster, pieces, settled)
 
-    def read(as_text: tuple[str, ...]) -> tuple[list[Held[_Read]], dict[int, Receipt]]:
-        results = [cluster.run(_read, t, names, asked, settled, spellings, as_text) for t in tables]
-        found = cluster.fetch([cluster.run(_receipt, r) for r in results], "Sorting rows by case")
-        return results, {number: receipt for number, receipt in enumerate(found) if receipt}
+    def read(as_text: tuple[str, ...]) -> tuple[list[Held[EventLog]], dict[int, Receipt]]:
+        told = names, asked, settled, spellings, as_text
+        logs, held = zip(*(cluster.run_apart(2, _read, own, *told) for own in pieces), strict=True)
+        found = cluster.fetch(held, "Sorting rows by case")
+        return list(logs), {number: receipt for number, receipt in enumerate(found) if receipt}
 
     results, receipts = read(())
     types = _common_types(list(receipts.values()))
@@ -55,9 +54,10 @@ def read_partitioned(
     ]:
         results, receipts = read(tuple(mixed))
     _refuse_disagreement(list(receipts.values()), roles)
-    parts = {number: cluster.run(_log, results[number]) for number in receipts}
+    parts = {number: results[number] for number in receipts}
     extents = {number: receipt.extent for number, receipt in receipts.items()}
     log = PartitionedLog(cluster, parts, extents, roles, types)
+    pieces.clear()  # the workers may now forget them
     if asked.system_accounts is None and len(batches) > 1:
         log = replace(log, roles=replace(roles, system_accounts=_system_accounts(log)))
     return log, merged_account(files, first, list(receipts.values()), log.roles)
@@ -76,30 +76,32 @@ def _settle(
 
 
 def _usual_spellings(
-    cluster: Cluster, tables: list[Held[Table]], settled: ReadSettings
+    cluster: Cluster, pieces: list[list[Held[Table]]], settled: ReadSettings
 ) -> dict[str, str]:
     if not (settled.merge_activities and settled.activity):
         return {}
-    counts = [cluster.run(_spellings, table, settled.activity) for table in tables]
+    counts = [cluster.run(_spellings, own, settled.activity) for own in pieces]
     return lookalikes(sum(cluster.fetch(counts, "Counting the activities"), Counter()))
 
 
-def _spellings(table: Table, column: str) -> Counter[str]:
+def _spellings(pieces: list[Table], column: str) -> Counter[str]:
+    table = joined_tables(pieces)
     return Counter(
         dict(as_text(table.cells[column]).drop_nulls().alias("name").value_counts().rows())
     )
 
 
 def _read(
-    table: Table,
+    pieces: list[Table],
     names: tuple[str, ...],
     asked: ReadSettings,
     settled: ReadSettings,
     spellings: dict[str, str],
     text_columns: tuple[str, ...],
-) -> _Read:
+) -> tuple[EventLog, Receipt] | tuple[None, None]:
+    table = joined_tables(pieces)
     if not table.cells.height:
-        return None
+        return None, None
     table, _ = without_ignored(replace(table, files=names), None, asked.ignore)
     if spellings and settled.activity:
         activity = as_text(table.cells[settled.activity]).replace(spellings)
@@ -107,15 +109,7 @@ def _read(
     # Outcomes are read as text. The partition's roles give way to the whole log's afterwards.
     settled = replace(settled, outcomes=(*(settled.outcomes or ()), *text_columns))
     log, report = interpret(table, asked, settled)
-    return replace(log), Receipt.of(log, report)
-
-
-def _receipt(read: _Read) -> Receipt | None:
-    return read and read[1]
-
-
-def _log(read: tuple[EventLog, Receipt]) -> EventLog:
-    return read[0]
+    return log, Receipt.of(log, report)
 
 
 def _common_types(receipts: list[Receipt]) -> dict[str, pl.DataType]:

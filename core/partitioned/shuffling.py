@@ -72,39 +72,34 @@ def batches_of(chunks: Sequence[Chunk]) -> list[list[Chunk]]:
 
 
 def read_batch(chunks: Sequence[Chunk]) -> Table:
-    return _joined([chunk.table() for chunk in chunks])
+    return joined_tables([chunk.table() for chunk in chunks])
 
 
-def tables_by_case(
+def pieces_by_case(
     cluster: Cluster, batches: list[list[Chunk]], case: tuple[str, ...]
-) -> list[Held[Table]]:
-    """The rows of each keep the order of the files, which decides between tied times."""
+) -> list[list[Held[Table]]]:
+    """For each partition, the tables to join. Tied times need the order of the files kept."""
     chunks = [chunk for batch in batches for chunk in batch]
     size = _rows_in(PARTITION_SIZE, max(chunk.width for chunk in chunks))
     count = max(-(-sum(len(chunk.rows) for chunk in chunks) // size), cluster.n_workers)
-    tables = [cluster.run(_with_case, batch, case) for batch in batches]
-    groups = cluster.exchange(tables, partial(_cut_by_case, case), count)
-    return [cluster.run(_joined, pieces) for pieces in groups]
+    return cluster.exchange(batches, partial(_cut_by_case, case), count)
 
 
 def _rows_in(size: tuple[int, int], width: int) -> int:
     return max(min(size[0], size[1] // max(width, 1)), 1)
 
 
-def _joined(tables: list[Table]) -> Table:
+def joined_tables(tables: list[Table]) -> Table:
     if len(tables) == 1:
         return tables[0]
     table = stacked(tables, tuple(table.files[0] for table in tables))
     return replace(table, origin=pl.concat(part.origin for part in tables), files=tables[0].files)
 
 
-def _with_case(batch: list[Chunk], case: tuple[str, ...]) -> Table:
+def _cut_by_case(case: tuple[str, ...], batch: list[Chunk], count: int) -> list[Table]:
     table = read_batch(batch)
     with naming(batch[0].file):
-        return replace(table, cells=table.cells.rename({table.column(name): name for name in case}))
-
-
-def _cut_by_case(case: tuple[str, ...], table: Table, count: int) -> list[Table]:
+        case = tuple(map(table.column, case))
     # A row with no id goes with its neighbour, so that no partition has only such rows.
     keys = case_ids(table.cells, case).forward_fill().backward_fill().hash()
     return [
