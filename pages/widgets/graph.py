@@ -1,9 +1,7 @@
 """A diagram that can be panned, zoomed and clicked."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -11,10 +9,9 @@ import streamlit as st
 from core.drawing.diagram import Diagram
 from core.drawing.layout import render
 from core.errors import InputError
+from pages.widgets.component import show_component
 from pages.widgets.text import plain
 from pages.widgets.work import UnfinishedError, awaited
-
-_ASSETS = Path(__file__).parents[2] / "assets"
 
 
 def show_diagram(
@@ -42,16 +39,11 @@ def show_diagram(
     parts, drawing = diagram.parts, sha256(svg.encode()).hexdigest()
     keys = {part_id: part.key for part_id, part in parts.items() if on_select and part.selectable}
 
-    def pass_on_click() -> None:
-        click = st.session_state[key].get("clicked")
+    def pass_on(click: dict[str, str]) -> None:
         # A click on a drawing that has since been replaced would name another part.
-        if on_select and click and click["drawing"] == drawing and click["part"] in keys:
+        if on_select and click["drawing"] == drawing and click["part"] in keys:
             on_select(keys[click["part"]])
 
-    # Registered on each run: a registration belongs to one Streamlit runtime, a module does not.
-    viewer = st.components.v2.component(
-        "graph_viewer", html=_asset("html"), css=_asset("css"), js=_asset("js")
-    )
     data = {
         "svg": svg,
         "drawing": drawing,
@@ -61,9 +53,4 @@ def show_diagram(
         "selection": None if selected is None else repr(selected),  # even if it is not drawn
         "height": height,
     }
-    viewer(key=key, data=data, on_clicked_change=pass_on_click)
-
-
-@cache
-def _asset(suffix: str) -> str:
-    return (_ASSETS / f"graph_viewer.{suffix}").read_text(encoding="utf-8")
+    show_component("graph_viewer", data, key=key, on_click=pass_on)

@@ -7,11 +7,12 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from core.drawing.boundary_chart import boundary_chart
+from core.drawing.boundary_bars import boundary_bars
 from core.drawing.map_labels import share_of_cases
 from core.map_parts import MapPart
 from core.mining.graph import Marker, ProcessGraph, Subject
 from pages.widgets.case_list import show_cases
+from pages.widgets.component import show_component
 from pages.widgets.filters.state import Opened, set_filters
 from pages.widgets.ranking_basis import note_varying_amounts
 from pages.widgets.text import plain
@@ -88,24 +89,15 @@ def select_on_click(
 
 def _boundary_bars(table: pl.DataFrame, subject_of: Callable[[str], Subject], key: str) -> None:
     most = st.session_state.get(f"bars of {key}", _BARS)
-    chart_key = f"{key} {most}"
+    bars = boundary_bars(table, most=most)
 
-    def select_bar() -> None:
-        for point in st.session_state[chart_key].selection.points[:1]:
-            if (
-                table.height > most and point["point_index"] == most - 1
-            ):  # the bar that the rest share
-                st.session_state[f"bars of {key}"] = most + _MORE_BARS
-            else:
-                select(subject_of(table["activity"][point["point_index"]]))
+    def select_bar(click: dict[str, int]) -> None:
+        if bars[click["place"]]["is_rest"]:
+            st.session_state[f"bars of {key}"] = most + _MORE_BARS
+        else:
+            select(subject_of(bars[click["place"]]["name"]))
 
-    st.plotly_chart(
-        boundary_chart(table, most=most),
-        key=chart_key,
-        config={"displayModeBar": False},
-        on_select=select_bar,
-        selection_mode="points",
-    )
+    show_component("bars", {"bars": bars}, key=f"{key} {most}", on_click=select_bar)
 
 
 def _selection_key() -> str:

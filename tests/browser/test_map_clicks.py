@@ -40,5 +40,5 @@ def test_from_a_rare_path_to_its_cases_and_into_one(page):
     page.get_by_text("Directly follows", exact=True).click()
     expect(page.get_by_role("heading", name="Cases end with")).to_be_visible()
     idle(page)
-    page.locator(".js-plotly-plot").last.click(position={"x": 200, "y": 20}, delay=100)
+    page.locator(".bars button").last.click()
     expect(page.get_by_role("heading", name="Ends with Pay")).to_be_visible()

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import polars as pl
 import pytest
 
-from core.drawing.boundary_chart import boundary_chart
+from core.drawing.boundary_bars import boundary_bars
 from core.drawing.layout import render
 from core.drawing.map_labels import Measure
 from core.drawing.process_map import draw_map
@@ -75,10 +75,8 @@ def test_a_failed_layout_leaves_the_next_one_unharmed():
 
 def test_the_tail_of_start_activities_shares_one_bar():
     table = pl.DataFrame({"activity": ["<b>", "B", "C"], "cases": [5, 3, 2]})
-    figure = boundary_chart(table.with_columns(share=pl.col("cases") / 10), most=2)
-    assert [label.text for label in figure.layout.annotations] == [
-        "&lt;b&gt;",
-        "5 · 50%",
-        "2 other activities",
-        "5 · 50%",
+    bars = boundary_bars(table.with_columns(share=pl.col("cases") / 10), most=2)
+    assert [tuple(bar.values()) for bar in bars] == [
+        ("<b>", "5 · 50%", 0.5, False),
+        ("2 other activities", "5 · 50%", 0.5, True),
     ]
