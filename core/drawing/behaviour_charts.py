@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
+import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
@@ -95,8 +96,8 @@ def period_matrix_chart(matrix: PeriodMatrix) -> go.Figure:
 
 def _line(table: pl.DataFrame, column: str, name: str, colour: str, **look: object) -> go.Scatter:
     return go.Scatter(
-        x=table["time"].to_list(),
-        y=table[column].round(2).to_list(),
+        x=_moments(table["time"]),
+        y=table[column].round(2).to_numpy(),
         name=name,
         mode="lines",
         line={"color": colour, "width": 2},
@@ -113,18 +114,23 @@ def _with_points(
         (flagged, "Out of line", {"color": VERMILION, "size": 10, "symbol": "diamond"}),
     ):
         figure.add_scatter(
-            x=rows["time"].to_list(),
-            y=rows[column].to_list(),
+            x=_moments(rows["time"]),
+            y=rows[column].to_numpy(),
             name=name,
             mode="markers",
             marker=marker,
-            text=list(map(chart_text, rows["case_id"])),
+            text=np.array(list(map(chart_text, rows["case_id"])), dtype=str),
             customdata=rows["case"].to_list(),
             hovertemplate="Case %{text}<br>%{y:,.2f} on %{x|%-d %b %Y %H:%M}<extra></extra>",
         )
     for change in changes:
         figure.add_vline(change.isoformat(), line={"color": GREY, "dash": "dash", "width": 1.5})
     return styled(figure, height=320, y=title)
+
+
+def _moments(times: pl.Series) -> np.ndarray:
+    """Plotly checks and copies a list item by item, but an array at once."""
+    return np.datetime_as_string(times.to_numpy(), "s")
 
 
 def _thinned(rows: pl.DataFrame) -> pl.DataFrame:

@@ -39,7 +39,7 @@ def dotted_chart(dots: Dots, coloured: list[str], *, axis: Axis = "date") -> go.
             mode="markers",
             marker={"color": colour, "size": 4 if len(dots.cases) > 100 else 8, "opacity": 0.8},
             name=name,
-            hovertext=layer["note"].to_list(),
+            hovertext=layer["note"].to_numpy(),
             hoverinfo="text",
         )
         for name, colour, layer in layers

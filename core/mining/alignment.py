@@ -1,19 +1,19 @@
 """Aligning sequences of steps. Each is a text with one character a step, for RapidFuzz."""
 
+from array import array
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, MatchingBlock
 from rapidfuzz.process import cdist
 
 from ..arrays import Ints, Mask, ranges
+from ..progress import stop_if_cancelled
 from .deviations import EXTRA, MISSING, SAME, Moves
 
 _MOST_STEP_PAIRS = 400_000_000  # an exact alignment takes one bit for each
 _STEPS_THAT_DECIDE_NEARNESS = 1000
-
-Block = tuple[int, int, int]  # matching steps: where they start in each text, and how many
 
 
 def as_texts(activity: Ints, lengths: Ints) -> list[str]:
@@ -30,10 +30,12 @@ def distances(texts: Sequence[str], others: Sequence[str]) -> Ints:
 
 def align(references: Sequence[str], variants: Sequence[str]) -> Moves:
     """Each variant against its reference. Between two matches, missing steps come first."""
-    blocks = [_matching(*pair) for pair in zip(references, variants, strict=True)]
-    owner = np.repeat(np.arange(len(blocks)), [len(each) for each in blocks])
-    flat = np.fromiter(chain.from_iterable(chain.from_iterable(blocks)), dtype=np.int64)
-    due_from, done_from, sizes = flat.reshape(-1, 3).T
+    blocks = array("q")  # a tuple for each block would keep the garbage collector busy
+    for number, (reference, variant) in enumerate(zip(references, variants, strict=True)):
+        stop_if_cancelled()
+        for block in _matching(reference, variant):
+            blocks.extend((number, block.a, block.b, block.size))
+    owner, due_from, done_from, sizes = np.frombuffer(blocks, dtype=np.int64).reshape(-1, 4).T
     due, due_owner, kept = _steps(references, owner, due_from, sizes)
     done, done_owner, same = _steps(variants, owner, done_from, sizes)
 
@@ -56,18 +58,18 @@ def _steps(texts: Sequence[str], owner: Ints, starts: Ints, sizes: Ints) -> tupl
     return activity, np.repeat(np.arange(len(texts), dtype=np.int32), lengths), matched
 
 
-def _matching(reference: str, variant: str) -> list[Block]:
+def _matching(reference: str, variant: str) -> list[MatchingBlock]:
     if len(reference) * len(variant) > _MOST_STEP_PAIRS:
         return list(_matching_in_little_memory(reference, variant))
-    return [(b.a, b.b, b.size) for b in Indel.editops(reference, variant).as_matching_blocks()]
+    return Indel.editops(reference, variant).as_matching_blocks()
 
 
-def _matching_in_little_memory(reference: str, variant: str) -> Iterator[Block]:
+def _matching_in_little_memory(reference: str, variant: str) -> Iterator[MatchingBlock]:
     """Levenshtein's matches, which take linear memory, and exact ones between them."""
     due = done = 0
     for block in Levenshtein.editops(reference, variant).as_matching_blocks():
         if 0 < (block.a - due) * (block.b - done) <= _MOST_STEP_PAIRS:
             between = _matching(reference[due : block.a], variant[done : block.b])
-            yield from ((due + a, done + b, size) for a, b, size in between)
-        yield block.a, block.b, block.size
+            yield from (MatchingBlock(due + one.a, done + one.b, one.size) for one in between)
+        yield block
         due, done = block.a + block.size, block.b + block.size
