@@ -11,7 +11,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from core.server.headers import SecurityHeaders
 from core.server.housekeeping import collect_when_quiet
 from core.server.idle import drawing_a_page
-from pages.widgets.ahead import import_pages
+from pages.widgets.ahead import after_a_page, import_first_page
 from pages.widgets.navigation import run_current_page
 
 
@@ -23,13 +23,14 @@ def main() -> None:
     try:
         with drawing_a_page():
             run_current_page()
+            after_a_page()
     finally:
         collect_when_quiet()
 
 
 @asynccontextmanager
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
-    import_pages()  # while the browser loads its own part
+    import_first_page()  # while the browser loads its own part
     yield
 
 

@@ -12,6 +12,11 @@ _lock = Lock()
 _waiting: list[Timer] = []
 
 
+def collect_seldom() -> None:
+    """By default Python looks for garbage every 700 objects, which slows imports and charts."""
+    gc.set_threshold(50_000)
+
+
 def collect_when_quiet() -> None:
     with _lock:
         if _waiting and not _waiting[-1].is_alive():

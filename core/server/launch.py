@@ -9,6 +9,8 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import urlencode
 
+from .housekeeping import collect_seldom
+
 ADDRESS = "127.0.0.1"
 OPENING_ADDRESS = "CASETRAIL_OPENING_ADDRESS"  # the query for a visitor who names no log
 _APP = Path(__file__).parents[2] / "app.py"
@@ -16,6 +18,7 @@ _APP = Path(__file__).parents[2] / "app.py"
 
 def serve(port: int, *, address: dict[str, str], open_browser: bool) -> None:
     """Runs until it is interrupted."""
+    collect_seldom()
     from streamlit.web.cli import main as streamlit
 
     query = os.environ[OPENING_ADDRESS] = urlencode(address)

@@ -1,6 +1,8 @@
 """What the first visits to the pages will need, to be readied while the user reads."""
 
-from functools import partial
+from functools import cache, partial
+
+import streamlit as st
 
 from core.log import EventLog
 from core.server import idle
@@ -8,7 +10,7 @@ from core.server import idle
 _MOST_EVENTS = 2_000_000  # beyond this a step would hold up a click, and take much memory unasked
 # Large libraries come part by part, since a click waits for the import that is under way.
 _MODULES = (
-    *("pages.load", "pandas", "pyarrow.compute", "pages.widgets.load.overview"),
+    *("pandas", "pyarrow.compute", "pages.widgets.load.overview"),
     *("pages.map", "pages.variants", "pages.ranking", "pages.case", "pages.review"),
     *("scipy.special", "scipy.sparse", "scipy.linalg", "scipy.optimize", "scipy.stats"),
     *("sklearn.base", "sklearn.metrics", "sklearn.linear_model", "sklearn.cluster"),
@@ -17,7 +19,20 @@ _MODULES = (
 )
 
 
-def import_pages() -> None:
+def import_first_page() -> None:
+    idle.import_ahead(["pages.load"])
+
+
+def after_a_page() -> None:
+    """Starts the other imports and, until a log is open, has the browser load its chart library."""
+    _import_pages()
+    if "log" not in st.query_params:
+        st.html("<style>:has(> .st-key-unseen) { display: none }</style>")
+        st.container(key="unseen").plotly_chart({"data": [{"type": "bar"}]})
+
+
+@cache
+def _import_pages() -> None:
     idle.import_ahead(_MODULES)
 
 

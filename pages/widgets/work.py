@@ -6,6 +6,7 @@ with other arguments under the same title cancels what it replaces.
 
 from collections.abc import Callable
 from functools import partial, wraps
+from time import monotonic
 from typing import Any, Literal, NoReturn, ParamSpec, TypeVar
 
 import streamlit as st
@@ -21,9 +22,12 @@ from pages.widgets.text import plain
 P = ParamSpec("P")
 T = TypeVar("T")
 
-UNNOTICED_SECONDS = 0.3  # quicker work shows nothing
+_UNNOTICED_SECONDS = 0.25  # from the page's start; a page that is done by then shows no bar
+_AT_ONCE_SECONDS = 0.1
 _TICK_SECONDS = 0.2
-_DIALOG = "a dialog is open"
+# Streamlit's own Stop would end the wait and leave the work running.
+_WITHOUT_STOP = "<style>[data-testid=stStatusWidget] button { display: none }</style>"
+_DIALOG, _BEGAN = "a dialog is open", "the page began"
 
 
 class UnfinishedError(Exception):
@@ -72,7 +76,7 @@ def is_dialog_open() -> bool:
 
 def begin_page() -> None:
     """No dialog is open yet, and work on a log that was closed is no longer wanted."""
-    st.session_state[_DIALOG] = False
+    st.session_state.update({_DIALOG: False, _BEGAN: monotonic()})
     if st.session_state.get("log of the work") != (log_id := st.query_params.get("log")):
         st.session_state["log of the work"] = log_id
         for claim in st.session_state.pop("work", {}).values():
@@ -89,12 +93,13 @@ def _result(title: str, work: "partial[T]", *, keep: bool) -> T:
     if claim.is_cancelled:
         _offer_to_restart(place, title)
     # A quick answer, as from memory, leaves the slow work under this title alone.
-    is_quick = not keep and claim.ends_within(0.05)
+    is_quick = not keep and claim.ends_within(_AT_ONCE_SECONDS - claim.seconds)
     if claim is not held and not is_quick:
         _claims()[title] = claim  # a run that was overtaken ends here, and changes nothing
         if held:
             held.cancel()
-    if not claim.ends_within(UNNOTICED_SECONDS - claim.seconds):
+    waited = max(monotonic() - st.session_state.get(_BEGAN, monotonic()), claim.seconds)
+    if not claim.ends_within(max(_UNNOTICED_SECONDS - waited, _AT_ONCE_SECONDS - claim.seconds)):
         _watch(place, title, claim)
     if claim.is_lost:  # by a later run of this page
         raise UnfinishedError
@@ -114,6 +119,7 @@ def _result(title: str, work: "partial[T]", *, keep: bool) -> T:
 
 def _watch(place: DeltaGenerator, title: str, claim: Claim[Any]) -> None:
     with place.container(horizontal=True, vertical_alignment="center", key=f"work-{claim.number}"):
+        st.html(_WITHOUT_STOP)
         bar = st.empty()
         bar.progress(*_in_words(title, claim))
         st.button("Cancel", key=f"cancel {claim.number}", on_click=_cancel, args=(claim,))
