@@ -7,6 +7,7 @@ import polars as pl
 
 from ..log import EventLog
 from ..memo import per_log
+from .coding import coded_attribute
 
 FEW_VALUES = 20  # a column with no more distinct values than this can be a category
 
@@ -65,8 +66,11 @@ def _why_left_out(log: EventLog, column: pl.Series) -> str | None:
 
 def _is_identifier(log: EventLog, column: pl.Series) -> bool:
     values = column.drop_nulls()
-    distinct = values.n_unique()
-    cases = int(np.count_nonzero(np.bincount(log.case[column.is_not_null().to_numpy()])))
+    is_text = column.dtype == pl.String
+    distinct = len(coded_attribute(log, column.name)[0]) if is_text else values.n_unique()
+    cases = log.n_cases
+    if column.has_nulls():
+        cases = int(np.count_nonzero(np.bincount(log.case[column.is_not_null().to_numpy()])))
     if _is_named_as_identifier(column.name):
         return distinct > FEW_VALUES or distinct >= cases > 1
     if distinct <= FEW_VALUES:

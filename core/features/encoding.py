@@ -38,8 +38,9 @@ class Encoding:
         """These cases by all features, with `blanks[i]` where feature `i` is not known."""
         matrix = np.empty((len(self.features), len(cases)))
         for row, column, blank in zip(matrix, self.columns, blanks, strict=True):
-            row[:] = column[cases]
-            row[np.isnan(row)] = blank
+            row[:] = column.take(cases)
+            if column.dtype.kind == "f":
+                row[np.isnan(row)] = blank
         return matrix.T
 
 

@@ -9,10 +9,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..amounts import case_amounts, case_currencies
-from ..arrays import Floats, Ints, Mask, run_starts
+from ..arrays import Floats, Ints, Mask, blocks, run_starts
 from ..errors import InputError
 from ..formatting import quoted
 from ..log import NOBODY, EventLog
+from .coding import coded_attribute
 from .feature import NIGHT_HOURS, Feature
 
 # One value a case. Counts take the smallest integer type that holds them; NaN is "not known".
@@ -105,10 +106,8 @@ class Measures:
     def values(self, column: str) -> Tally:
         # Only one attribute's tally is held at a time: each is as long as the log.
         if column not in self._last_tally:
-            text = self._attribute(column).cast(pl.String)
-            names = text.unique().drop_nulls().sort()
-            codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1)
-            self._last_tally = {column: Tally(self.log, codes.to_numpy(), names.to_list())}
+            names, codes = coded_attribute(self.log, self._attribute(column).name)
+            self._last_tally = {column: Tally(self.log, codes, names.to_list())}
         return self._last_tally[column]
 
     def _measure(self, feature: Feature) -> Column:
@@ -142,6 +141,8 @@ class Measures:
                 return np.asarray(np.fmax.reduceat(self._numbers(column), log.bounds[:-1]))
             case "lowest":
                 return np.asarray(np.fmin.reduceat(self._numbers(column), log.bounds[:-1]))
+            case "blank" if not self._attribute(column).has_nulls():
+                return np.zeros(log.n_cases, dtype=bool)
             case "blank":
                 return np.asarray(self._count(self._attribute(column).is_not_null().to_numpy()) < 1)
             case "has_value":
@@ -184,20 +185,24 @@ class Measures:
 
     @cached_property
     def _off_hours(self) -> dict[str, Mask]:
-        known = ~np.isnan(self.log.local_time)
-        clock = np.where(known, self.log.local_time, 0).astype(np.int64)
-        hours = (clock // _MICROSECONDS_AN_HOUR).astype(np.int32)
-        days = hours // 24
-        hour = hours - days * 24
-        # Midnight exactly is a date without a time of day.
-        night = ((hour >= NIGHT_HOURS[0]) | (hour < NIGHT_HOURS[1])) & (
-            clock != days * np.int64(24 * _MICROSECONDS_AN_HOUR)
-        )
-        weekday = days + 3 - (days + 3) // 7 * 7  # day 0 was a Thursday
-        return {"night": known & night, "weekend": known & (weekday >= 5)}
+        times = self.log.local_time
+        night, weekend = np.empty((2, len(times)), dtype=bool)
+        for rows in blocks(len(times)):
+            known = ~np.isnan(times[rows])
+            clock = np.where(known, times[rows], 0).astype(np.int64)
+            hours = (clock // _MICROSECONDS_AN_HOUR).astype(np.int32)
+            days = hours // 24
+            hour = hours - days * 24
+            # Midnight exactly is a date without a time of day.
+            night[rows] = ((hour >= NIGHT_HOURS[0]) | (hour < NIGHT_HOURS[1])) & (
+                clock != days * np.int64(24 * _MICROSECONDS_AN_HOUR)
+            )
+            weekday = days + 3 - (days + 3) // 7 * 7  # day 0 was a Thursday
+            weekend[rows] = known & (weekday >= 5)
+        return {"night": night, "weekend": weekend}
 
     def _count(self, marked: Mask) -> Ints:
-        return np.bincount(self.log.case[marked], minlength=self.log.n_cases)
+        return np.asarray(np.add.reduceat(marked, self.log.bounds[:-1], dtype=np.int32))
 
     def _numbers(self, column: str) -> Floats:
         attribute = self._attribute(column)
@@ -210,7 +215,7 @@ class Measures:
                 "Correct the column, or fit a model on this log."
             )
         values = numbers.to_numpy()
-        return np.where(np.isfinite(values), values, np.nan)
+        return values if np.isfinite(values).all() else np.where(np.isinf(values), np.nan, values)
 
     def _attribute(self, column: str) -> pl.Series:
         if column not in self.log.attributes.columns:

@@ -2,8 +2,10 @@
 
 import re
 
+import numpy as np
 import polars as pl
 
+from ...arrays import run_starts
 from ...errors import not_found
 from ...log import EventLog
 from ...memo import per_log
@@ -32,18 +34,24 @@ def field_values(log: EventLog, name: str) -> pl.DataFrame:
         values = pl.Series([*log.resources, None], dtype=pl.String).gather(log.resource)
     else:
         raise not_found("column", name, field_names(log))
-    pairs = pl.DataFrame({"case": log.case, "value": values}).drop_nulls()
+    # Most cases repeat one value, which leaves few for the costly search for repeats.
+    is_new = values.ne_missing(values.shift()) | pl.Series(log.is_first)
+    pairs = pl.DataFrame({"case": log.case, "value": values}).filter(is_new).drop_nulls()
+    if not run_starts(pairs["case"].to_numpy()).all():
+        pairs = pairs.unique(maintain_order=True)
     text = pl.col("value").cast(pl.String)
     if values.dtype.is_float():
         text = text.str.strip_suffix(".0")
-    return pairs.unique(maintain_order=True).with_columns(text)
+    return pairs.with_columns(text)
 
 
 def first_values(log: EventLog, name: str) -> pl.Series:
     """One a case; null where it has none."""
-    first = field_values(log, name).unique("case", keep="first")
-    empty = pl.repeat(None, log.n_cases, dtype=pl.String, eager=True)
-    return empty.scatter(first["case"], first["value"])
+    pairs = field_values(log, name)
+    case = pairs["case"].to_numpy()
+    firsts, row = np.flatnonzero(run_starts(case)), np.full(log.n_cases, pairs.height)
+    row[case[firsts]] = firsts
+    return pairs["value"].extend_constant(None, 1).gather(row)
 
 
 def reference_field(log: EventLog) -> str | None:

@@ -36,15 +36,11 @@ def sequence_gaps(
     if numbered.is_empty():
         name = quoted(column) if column else "The case id"
         raise InputError(f"{name} holds no numbers. Choose a column such as the invoice number.")
-    used = (
-        numbered.group_by(*_SERIES, "number")
-        .agg(pl.col("digits").min(), members=pl.col("case").unique().sort())
-        .sort(*_SERIES, "number")
-    )
+    used = _used(numbered)
     rows = _gaps(used)
     missing = sum(rows["missing"].to_list())  # in Python's integers, which cannot overflow
     repeated = int((used["members"].list.len() > 1).sum())
-    series = used.select(_SERIES).n_unique()
+    series = used["series"].n_unique()
     summary = (
         f"{counted(rows.height, 'gap')} with {missing:,} missing, among "
         f"{counted(used.height, 'number')} in {counted(series, 'series', 'series')}."
@@ -64,12 +60,34 @@ def sequence_gaps(
     return CaseGroups(rows=rows, case_ids=log.case_ids, summary=summary, cautions=tuple(cautions))
 
 
+def _used(numbered: pl.DataFrame) -> pl.DataFrame:
+    """One row for each number of each series, in order. Integers sort faster than their text."""
+    series = numbered.select(_SERIES).unique().sort(_SERIES).with_row_index("series")
+    rows = (
+        numbered.join(series, on=_SERIES)
+        .select("series", "number", "case", "digits")
+        .sort("series", "number", "case")
+        .with_columns(use=pl.struct("series", "number").rle_id())
+    )
+    is_new = (pl.col("use").diff() != 0) | (pl.col("case").diff() != 0)
+    used = (
+        rows.with_columns(is_new=is_new.fill_null(True))
+        .group_by("use", maintain_order=True)
+        .agg(
+            pl.col("series", "number").first(),
+            pl.col("digits").min(),
+            members=pl.col("case").filter("is_new"),
+        )
+    )
+    return used.hstack(series.drop("series")[used["series"]])
+
+
 def _gaps(used: pl.DataFrame) -> pl.DataFrame:
     def written(number: pl.Expr) -> pl.Expr:
         digits = number.cast(pl.String).str.zfill(pl.col("digits").str.len_bytes())
         return pl.concat_str("before", digits, "after")
 
-    continues = pl.all_horizontal(pl.col(name) == pl.col(name).shift(-1) for name in _SERIES)
+    continues = pl.col("series") == pl.col("series").shift(-1)
     number, following = pl.col("number"), pl.col("following")
     return (
         used.with_columns(following=number.shift(-1), next=pl.col("members").shift(-1))

@@ -2,12 +2,10 @@
 
 import warnings
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-import polars as pl
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
@@ -15,6 +13,7 @@ from ...arrays import Floats, Ints
 from ...features.encoding import Encoding
 from ...features.timing import CaseMeasures
 from ...progress import Progress
+from ...side_by_side import side_by_side
 from ..population import Population, Spread
 from .calibration import Calibration
 from .classifier import Classifier, ClassifierScores, Judge
@@ -48,21 +47,17 @@ def run_splits(
         encoding = panel.describer.encode(measures)
         return Run(panel, encoding, split[1], panel.margins(encoding, split[1]))
 
-    runs: list[Run] = []
-    pool = ThreadPoolExecutor(min(pl.thread_pool_size(), _MOST_FITS_AT_ONCE))
+    def report(done: float) -> None:
+        part = f"part {round(done * len(splits)) + 1} of {len(splits)}"
+        progress(0.05 + 0.85 * done, f"Learning from the labels: {part}")
+
     # Stopping the weighted sums early is meant: it saves time and holds them back from noise.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         threadpool_limits(1),
     ):
-        try:
-            for place, pending in enumerate([pool.submit(run, split) for split in splits]):
-                doing = f"Learning from the labels: part {place + 1} of {len(splits)}"
-                progress(0.05 + 0.85 * place / len(splits), doing)
-                runs.append(pending.result())
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return runs
+        jobs = [partial(run, split) for split in splits]
+        return side_by_side(jobs, report, most=_MOST_FITS_AT_ONCE)
 
 
 def dealt(cases: Ints, labels: Floats, folds: int, seed: int) -> list[Split]:

@@ -65,8 +65,7 @@ class IsolationTrees:
         flat = np.ascontiguousarray(matrix).ravel()
         row_starts = np.arange(len(matrix)) * matrix.shape[1]
         tree_starts = np.arange(len(self.feature))[:, None] * 2 * PATHS
-        feature = np.maximum(self.feature, 0).ravel()
-        threshold = np.where(self.feature == LEAF, np.inf, self.threshold).ravel()
+        feature, threshold = self._splits
         node = np.ones((len(self.feature), len(matrix)), dtype=np.int64)
         for _ in range(DEPTH):
             at = node + tree_starts
@@ -92,7 +91,7 @@ class IsolationTrees:
         nodes = (PATHS + paths.astype(np.int64))[..., None] >> np.arange(DEPTH, -1, -1)
         nodes = nodes + np.arange(len(self.feature))[:, None, None] * 2 * PATHS
         feature = self.feature.take(nodes[..., :-1])
-        expected = expected_depth(np.arange(PATHS + 1)).take(self.size.take(nodes))
+        expected = _EXPECTED_DEPTHS.take(self.size.take(nodes))
         saved = expected[..., :-1] - 1 - expected[..., 1:]
         return np.maximum(feature, 0), np.where(feature == LEAF, 0, saved)
 
@@ -100,6 +99,12 @@ class IsolationTrees:
     def saved_on_path(self) -> Floats:
         """Trees by all paths: `savings`, added up."""
         return np.asarray(self.savings()[1].sum(axis=2))
+
+    @cached_property
+    def _splits(self) -> tuple[Ints, Floats]:
+        """Of all nodes end to end, with leaves that send every case to the left."""
+        threshold = np.where(self.feature == LEAF, np.inf, self.threshold)
+        return np.maximum(self.feature, 0).ravel(), threshold.ravel()
 
     def _follow(self, columns: Sequence[Column], blanks: Floats, paths: Bytes) -> None:
         # The cases at a node are a set of bits, so one AND moves 64 of them down a level.
@@ -164,3 +169,6 @@ def expected_depth(size: Ints) -> Floats:
     many = np.maximum(size, 3.0)
     depth = 2 * (np.log(many - 1) + np.euler_gamma) - 2 * (many - 1) / many
     return np.asarray(np.where(size > 2, depth, size == 2))
+
+
+_EXPECTED_DEPTHS = expected_depth(np.arange(PATHS + 1))
