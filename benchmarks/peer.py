@@ -28,6 +28,8 @@ _STEP = "Process step 5"
 def pm4py_steps(path: str) -> Steps:
     import pm4py
 
+    log: Any = None
+
     def load() -> None:
         nonlocal log
         rows = pl.scan_csv(path, schema_overrides={"case_id": pl.String, "resource": pl.String})
@@ -45,7 +47,6 @@ def pm4py_steps(path: str) -> Steps:
             count_occurrences=True,
         ).collect()
 
-    log: Any = None
     yield "Load", load
     yield "Directly-follows graph", lambda: pm4py.discover_dfg(log)
     yield "Graph with waits", lambda: pm4py.discover_performance_dfg(log)
@@ -63,13 +64,14 @@ def casetrail_steps(path: str) -> Steps:
     from core.features.encoding import encode_cases
     from core.mining.variants import find_variants
 
+    log: Any = None
+
     def load() -> None:
         nonlocal log
         log, _ = import_log(path)
 
     import pandas  # noqa: F401  # for the tables; importing pm4py loads it too
 
-    log: Any = None
     yield "Load", load
     yield "Directly-follows graph", lambda: discover_map(replace(log)).edges
     yield "Graph with waits", lambda: discover_map(replace(log), measure="median").edges

@@ -129,7 +129,7 @@ def _sentences(
 ) -> list[str | None]:
     at_least, at_most = spread.at_least(values), spread.at_most(values)
     peers = np.minimum(at_least, at_most)
-    evidence = cache(partial(_evidence, feature, spread))
+    evidence = cache(partial(_evidence, feature, spread, feature.show(spread.median)))
     remark, common = if_common and f" {if_common}", max(_COMMON * spread.n_cases, 2)
     return [
         # A blank was scored as the typical value, which is nothing to report.
@@ -144,7 +144,9 @@ def _sentences(
     ]
 
 
-def _evidence(feature: Feature, spread: Spread, peers: int, is_high: bool, is_zero: bool) -> str:
+def _evidence(
+    feature: Feature, spread: Spread, typical: str, peers: int, is_high: bool, is_zero: bool
+) -> str:
     total = f"{spread.n_cases:,} cases"
     share = f"{peers:,}" if peers < _COUNTED_EXACTLY else percent(peers / spread.n_cases)
     if not peers:
@@ -154,4 +156,4 @@ def _evidence(feature: Feature, spread: Spread, peers: int, is_high: bool, is_ze
         return f", as in {share} of {total}."
     verb = _VERBS.get(feature.kind, ("have", "has"))[peers == 1]
     tail = _TAILS[feature.unit][is_high]
-    return f"; {share} of {total} {verb} {tail} (typical: {feature.show(spread.median)})."
+    return f"; {share} of {total} {verb} {tail} (typical: {typical})."

@@ -5,7 +5,6 @@ that it scores highest are judged again by many groves.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -16,6 +15,7 @@ from ...arrays import Floats, Ints, Mask
 from ...features.encoding import Encoding, encode_cases, encode_with
 from ...log import EventLog
 from ...progress import Progress, unwatched
+from ...side_by_side import side_by_side
 from ..population import Population
 from ..reasons import detector_reasons
 from ..scorer import Fit
@@ -34,10 +34,11 @@ def fit_isolation_forest(log: EventLog, *, seed: int = 0, progress: Progress = u
     progress(0.05, "Describing each case")
     encoding = encode_cases(log)
     population = Population.of(encoding)
-    progress(0.4, "Growing the forest")
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        grow = partial(_grove, encoding, population.medians)
-        groves = tuple(pool.map(grow, np.random.default_rng(seed).spawn(_grove_count(log))))
+    randoms = np.random.default_rng(seed).spawn(_grove_count(log))
+    jobs = [partial(_grove, encoding, population.medians, random) for random in randoms]
+    groves = tuple(
+        side_by_side(jobs, lambda done: progress(0.4 + 0.3 * done, "Growing the forest"))
+    )
     progress(0.7, "Scoring each case")
     paths, first = _first_look(groves[0], encoding, population)
     model = IsolationForest(population, groves, _bar(first), typical_score=0)

@@ -55,7 +55,9 @@ class ClockNorm:
             ("all", "step"), (rows.nothing, rows.activity), _BORROWED, strict=True
         ):
             key = joined(context, rows.slot, _SLOTS)
-            chance = self.tallies.chance(name, context, key, rows.case, chance, borrowed)
+            chance = self.tallies.chance(
+                name, context, key, rows.case, chance, borrowed, slice(None)
+            )
         mean, strongest = by_case(rows.case, beyond_ordinary(anytime / chance), rows.steps.lengths)
 
         def explain(cases: Ints) -> list[Reason]:

@@ -7,6 +7,7 @@ import polars as pl
 
 from ....arrays import Ints
 from ....errors import InputError
+from ....features.coding import coded_attribute
 from ....features.columns import columns_left_out, is_quantity
 from ....formatting import quoted
 from ....log import NOBODY, EventLog
@@ -44,8 +45,8 @@ class NameColumn:
     def codes(self, steps: Steps) -> Ints:
         if self.name is None:
             return steps.performers(self.values)
-        written = steps.column(attribute(steps.log, self.name))
-        return np.where(written.is_null().to_numpy(), BLANK, recoded(written, self.values))
+        names, codes = coded_attribute(steps.log, attribute(steps.log, self.name).name)
+        return np.append(recoded(names, self.values), np.int32(BLANK)).take(codes.take(steps.event))
 
     def text(self, steps: Steps, event: int) -> str | None:
         at = int(steps.event[event])
@@ -62,8 +63,8 @@ def name_columns(steps: Steps) -> list[NameColumn]:
     columns = [NameColumn(None, performers, steps.is_constant(log.events["resource"]))]
     for values in log.attributes.select(sorted(log.attributes.columns)):
         if values.name not in columns_left_out(log) and not is_quantity(values):
-            names = values.unique().drop_nulls().cast(pl.String).sort()
-            columns.append(NameColumn(values.name, names, steps.is_constant(values)))
+            names, codes = coded_attribute(log, values.name)
+            columns.append(NameColumn(values.name, names, steps.is_constant(pl.Series(codes))))
     sample = steps.sample(steps.case, _SAMPLED_STEPS)
     kept: dict[NameColumn, Ints] = {}
     for column in columns:

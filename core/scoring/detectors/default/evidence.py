@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ....arrays import Floats, Ints, run_starts
+from ....arrays import Floats, Ints, run_starts, whole_cases
 from ....features.feature import Feature
 from .steps import Steps
 
@@ -60,13 +60,15 @@ def by_case(case: Ints, ratio: Floats, places: Ints) -> tuple[Floats, Ints]:
 
     The mean keeps a long case from looking suspect just for having more chances to.
     """
-    strongest = np.zeros(len(places), dtype=np.int64)
-    if len(case):
-        firsts = np.flatnonzero(run_starts(case))
-        most = np.repeat(np.maximum.reduceat(ratio, firsts), np.diff(firsts, append=len(case)))
-        at = np.flatnonzero(ratio == most)[::-1]
-        strongest[case[at]] = at
-    return np.bincount(case, ratio, len(places)) / np.maximum(places, 1), strongest
+    total, strongest = np.zeros(len(places)), np.zeros(len(places), dtype=np.int64)
+    for rows in whole_cases(case):
+        owner, ratios = case[rows], ratio[rows]
+        firsts = np.flatnonzero(run_starts(owner))
+        most = np.repeat(np.maximum.reduceat(ratios, firsts), np.diff(firsts, append=len(owner)))
+        at = np.flatnonzero(ratios == most)[::-1]
+        strongest[owner.take(at)] = at + rows.start
+        total[owner[0] : owner[-1] + 1] = np.bincount(owner - owner[0], ratios)
+    return total / np.maximum(places, 1), strongest
 
 
 def of_all(part: float, whole: float) -> str:

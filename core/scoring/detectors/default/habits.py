@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Floats, Ints, whole_cases
 from ....log import NOBODY
 from .next_step import Routes
 from .tallies import joined
@@ -21,18 +21,24 @@ class Habits:
 
     @classmethod
     def of(cls, routes: Routes, n_performers: int) -> "Habits":
-        size, at = routes.size, routes.steps
-        pairs, times = np.unique(joined(routes.case[at], routes.code[at], size), return_counts=True)
-        having = np.bincount(pairs % size, minlength=size).astype(float)
-        repeating = np.bincount(pairs % size, times > 1, size).astype(float)
-        done = routes.performer[at]
-        workload = np.bincount(done[done != NOBODY], minlength=n_performers + 1) + 1.0
-        both = np.flatnonzero((routes.performer[1:] != NOBODY) & (routes.performer[:-1] != NOBODY))
-        path = joined(routes.code[both], routes.code[both + 1], size)
-        stayed = routes.performer[both] == routes.performer[both + 1]
-        usual = (stayed.sum() + 1) / (len(both) + 2)
-        stays = np.bincount(path, stayed, size**2) + _BORROWED * usual
-        stays /= np.bincount(path, minlength=size**2) + _BORROWED
+        size = routes.size
+        having, repeating = np.zeros((2, size))
+        stays, paths = np.zeros((2, size**2))
+        workload = np.ones(n_performers + 1)
+        for rows in whole_cases(routes.case):
+            code, performer = routes.code[rows], routes.performer[rows]
+            pairs = joined(routes.case[rows], code, size)[code < routes.start]
+            pairs, times = np.unique(pairs, return_counts=True)
+            having += np.bincount(pairs % size, minlength=size)
+            repeating += np.bincount(pairs % size, times > 1, size)
+            is_known = performer != NOBODY
+            np.add.at(workload, performer[is_known], 1.0)
+            both = is_known[1:] & is_known[:-1]
+            path = joined(code[:-1], code[1:], size)
+            np.add.at(paths, path[both], 1.0)
+            np.add.at(stays, path[both & (performer[:-1] == performer[1:])], 1.0)
+        usual = (stays.sum() + 1) / (paths.sum() + 2)
+        stays = (stays + _BORROWED * usual) / (paths + _BORROWED)
         return cls(having, repeating, stays.reshape(size, size), workload / workload.sum())
 
     def repeat_rate(self, activity: Ints) -> Floats:
@@ -40,9 +46,11 @@ class Habits:
         others = np.maximum(self.repeating[activity] - 1, 0)
         return np.asarray((others + 0.1) / (self.having[activity] + 1))
 
-    def handover(self, routes: Routes, first: Ints, second: Ints) -> Floats:
-        """How much it helps to know who did one step, in saying who does the next: as a log."""
-        before, after = routes.performer[first], routes.performer[second]
-        stays = self.stays[routes.code[first], routes.code[second]]
-        gain = 1 - stays + (before == after) * stays / self.workload[after]
+    def handover(self, path: Ints, before: Ints, after: Ints) -> Floats:
+        """How much it helps to know who did one step, in saying who does the next: as a log.
+
+        `path` has the two steps as one key, and `before` and `after` have their performers.
+        """
+        stays = self.stays.take(path)
+        gain = 1 - stays + (before == after) * stays / self.workload.take(after)
         return np.where((before == NOBODY) | (after == NOBODY), 0, np.log(gain))

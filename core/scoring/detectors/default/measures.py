@@ -75,9 +75,9 @@ class MeasureNorm:
     def judged(
         self, steps: Steps, readings: Readings, order: Ints, keys: Floats, own: Floats | float
     ) -> Evidence:
-        high, low = (
-            w * r for w, r in zip(self.measure.weights, self.tails.ratios(keys, own), strict=True)
-        )
+        high, low = self.tails.ratios(keys, own)
+        high *= self.measure.weights[0]
+        low *= self.measure.weights[1]
         ratio, is_high = np.empty(len(keys)), np.empty(len(keys), dtype=bool)
         ratio[order], is_high[order] = high + low, high >= low
         places = np.ones_like(steps.lengths) if readings.of_cases else steps.lengths

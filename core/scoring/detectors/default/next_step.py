@@ -4,18 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
-from ....arrays import Floats, Ints, Mask, ranges
+from ....arrays import Floats, Ints, Mask, blocks, ranges
 from ....log import NOBODY
 from .steps import Steps
-from .tallies import Keyed, Tallies, given, joined
+from .tallies import Keyed, Tallies, given, joined, times_in_case
 
 _BORROWED = (30.0, 40.0, 20.0)  # steps' worth of the shorter memory that each longer one starts at
 _LEAST_END = 0.3  # any case may simply be unfinished
 _MOST_CELLS = 8_000_000
 _LIKELIEST = 6
-_SLACK = 16  # marks after the last case, so that a repair may look ahead
+SLACK = 16  # marks after the last case, so that a repair may look ahead
 
 
 class Routes:
@@ -26,21 +25,21 @@ class Routes:
         self.start, self.cut, self.end = range(steps.size, steps.size + 3)
         self.size, self.lengths = steps.size + 3, steps.lengths
         self.firsts = np.cumsum(self.lengths + 4) - self.lengths - 2
-        self.steps = ranges(self.firsts, self.lengths)  # the positions that are no marks
         self.case = np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths + 4)
-        self.code = self._spread(steps.activity, self.end)
-        self.performer = self._spread(performer, NOBODY)
+        at = ranges(self.firsts, self.lengths)  # the positions that are no marks
+        self.code = self._spread(steps.activity, at, self.end)
+        self.performer = self._spread(performer, at, NOBODY)
         self.time = steps.log.time
         opening = np.where(steps.case_is_whole, self.start, self.cut)
         self.code[self.firsts - 1] = self.code[self.firsts - 2] = opening
-        judged = ranges(self.firsts, self.lengths + 1)  # the steps and the first end mark
-        self.judged = judged[self.code[judged - 1] != self.cut]
+        # The steps and the first end mark, but for the first step of a case that was cut off.
+        is_cut = ~steps.case_is_whole
+        self.judged = ranges(self.firsts + is_cut, self.lengths + 1 - is_cut)
 
     @cached_property
     def is_only(self) -> Mask:
         """True for a step whose activity its case has only once."""
-        pairs = joined(self.case, self.code[: len(self.case)], self.size)
-        return pl.Series(pairs).is_unique().to_numpy()
+        return np.asarray(times_in_case(self.code[: len(self.case)], self.case) == 1)
 
     def event(self, at: Ints) -> Ints:
         """The position in `Steps`."""
@@ -48,9 +47,10 @@ class Routes:
 
     def before(self, at: Ints, memory: int) -> Ints:
         """The `memory` steps before each place, as one key."""
-        key: Ints = np.zeros(len(at), dtype=np.int64)
-        for back in range(memory, 0, -1):
-            key = joined(key, self.code[at - back], self.size)
+        key, first = np.zeros(len(at), dtype=np.int64), at - memory
+        for ahead in range(memory):
+            key *= self.size
+            key += self.code[ahead:].take(first)
         return key
 
     def keyed(self) -> Keyed:
@@ -61,19 +61,21 @@ class Routes:
 
     def log_chances(self, tallies: Tallies) -> Floats:
         """Of what came at each position, as the other cases give it."""
-        came, case = self.code[self.judged], self.case[self.judged]
-        chance: Floats = np.full(len(came), 1 / self.size, dtype=np.float32)
-        for memory, borrowed in enumerate(_BORROWED):
-            before = self.before(self.judged, memory)
-            key = joined(before, came, self.size)
-            chance = tallies.chance(str(memory), before, key, case, chance, borrowed)
         chances = np.zeros(len(self.code), dtype=np.float32)
-        chances[self.judged] = np.log(np.maximum(chance, _LEAST_END * (came == self.end)))
+        for rows in blocks(len(self.judged)):
+            at = self.judged[rows]
+            came, case = self.code.take(at), self.case.take(at)
+            chance: Floats = np.full(len(came), 1 / self.size, dtype=np.float32)
+            for memory, borrowed in enumerate(_BORROWED):
+                before = self.before(at, memory)
+                key = joined(before, came, self.size)
+                chance = tallies.chance(str(memory), before, key, case, chance, borrowed, rows)
+            chances[at] = np.log(np.maximum(chance, _LEAST_END * (came == self.end)))
         return chances
 
-    def _spread(self, values: Ints, between: int) -> Ints:
-        spread = np.full(len(self.case) + _SLACK, between, dtype=np.int32)
-        spread[self.steps] = values
+    def _spread(self, values: Ints, at: Ints, between: int) -> Ints:
+        spread = np.full(len(self.case) + SLACK, between, dtype=np.int32)
+        spread[at] = values
         return spread
 
 
@@ -87,7 +89,18 @@ class NextStep:
     likeliest: Ints  # row by place: the most likely next steps, marks aside
 
     def __call__(self, first: Ints, second: Ints, third: Ints) -> Floats:
-        return np.asarray(self.log_chance[self.row[first * self.size + second], third])
+        return self.after(self.context(first, second), third)
+
+    def context(self, first: Ints, second: Ints) -> Ints:
+        """Where the chances after two steps begin, for `after`."""
+        return self._row_starts.take(first * self.size + second)
+
+    def after(self, context: Ints, third: Ints) -> Floats:
+        return self.log_chance.take(context + third)
+
+    @cached_property
+    def _row_starts(self) -> Ints:
+        return self.row * self.size
 
     @classmethod
     def of(cls, tallies: Tallies, routes: Routes) -> "NextStep":

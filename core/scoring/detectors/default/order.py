@@ -28,13 +28,13 @@ class OrderNorm:
 
     def along(self, steps: Steps, routes: Routes) -> list[Evidence]:
         chances = routes.log_chances(self.tallies)
-        tried = Repairs(routes, self.model, self.habits, chances)
+        skipped, added, repeated, moved = Repairs(routes, self.model, self.habits, chances).best()
         words = OrderWords(steps, routes, self.tallies.for_other_logs(), self.habits, chances)
         kinds = {
-            "skipped": (tried.skipped(), words.skipped, 1.0),
-            "added": (tried.added(), words.added, 1.0),
-            "repeated": (tried.repeated(), words.repeated, _REPEAT_WEIGHT),
-            "order": (tried.moved(), words.moved, 1.0),
+            "skipped": (skipped, words.skipped, 1.0),
+            "added": (added, words.added, 1.0),
+            "repeated": (repeated, words.repeated, _REPEAT_WEIGHT),
+            "order": (moved, words.moved, 1.0),
         }
         return [
             Evidence(kind, kind, weight * repair.ratio, words.explainer(repair, write))

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ....arrays import Floats, Ints, Mask
+from ....arrays import BLOCK, Floats, Ints, Mask, whole_cases
 from ....features.feature import Feature
 from ....formatting import quoted
 from ....log import NOBODY
 from .evidence import Evidence, Learned, Reason, beyond_ordinary, by_case, of_all
 from .steps import Steps
-from .tallies import joined
 
 _REACH = 6  # steps
 _RARE = 0.02
@@ -31,7 +30,7 @@ class SamePersonNorm:
         found = pl.concat(
             pl.DataFrame({"second": second[odd], "first": second[odd] - gap, "pair": pair[odd]})
             for gap, second, pair, same in _pairs(steps)
-            for odd in [same & is_rare[pair]]
+            for odd in [np.flatnonzero(same & is_rare.take(pair))]
         ).sort("second", "first")
         second, first, pair = (column.to_numpy() for column in found)
         case = steps.case[second]
@@ -64,23 +63,19 @@ class SamePersonNorm:
 def learn_same_person(steps: Steps) -> Learned:
     pairs, by_one = np.zeros((2, steps.size**2))
     for _, _, pair, same in _pairs(steps):
-        pairs += np.bincount(pair, minlength=len(pairs))
-        by_one += np.bincount(pair[same], minlength=len(pairs))
+        np.add.at(pairs, pair, 1.0)
+        np.add.at(by_one, pair[same], 1.0)
     norm = SamePersonNorm(pairs, by_one)
     return norm, norm.evidence(steps, own=1)
 
 
 def _pairs(steps: Steps) -> Iterator[tuple[int, Ints, Ints, Mask]]:
-    """For each gap: the later steps, their pairs of activities, and whether one person did both."""
-    person, activity, case = steps.log.person[steps.event], steps.activity, steps.case
-    known = person != NOBODY
-    for gap in range(1, _REACH + 1):
-        fits = known[gap:] & known[:-gap] & (case[gap:] == case[:-gap])
-        first = np.flatnonzero(fits & (activity[gap:] != activity[:-gap]))
-        second = first + gap
-        yield (
-            gap,
-            second,
-            joined(activity[first], activity[second], steps.size),
-            person[first] == person[second],
-        )
+    """By gap: the later steps, their pairs of activities, and whether one person did both."""
+    for rows in whole_cases(steps.case, 2 * BLOCK):
+        person, activity = steps.log.person.take(steps.event[rows]), steps.activity[rows]
+        case, known = steps.case[rows], person != NOBODY
+        for gap in range(1, _REACH + 1):
+            fits = known[gap:] & known[:-gap] & (case[gap:] == case[:-gap])
+            first = np.flatnonzero(fits & (activity[gap:] != activity[:-gap]))
+            pair = (activity[:-gap] * steps.size + activity[gap:]).take(first)
+            yield gap, first + (rows.start + gap), pair, (person[:-gap] == person[gap:]).take(first)

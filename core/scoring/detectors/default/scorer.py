@@ -1,9 +1,9 @@
 """Fitting every perspective, and adding their evidence up to one score with its reasons."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from ....arrays import Floats, Ints, Mask
 from ....log import EventLog
-from ....progress import Progress, unwatched
+from ....progress import Progress, stop_if_cancelled, unwatched
+from ....side_by_side import side_by_side
 from ...reasons import or_else
 from ...scorer import MOST_REASONS, REASON_SCHEMA, Fit
 from .amounts import amount_measures
@@ -48,12 +49,12 @@ def fit_default(
     """Nothing here is random, so the seed changes nothing. A sample takes its log's `links`."""
     progress(0.05, "Putting the steps in order")
     steps = Steps(log, Frame.of(log), is_linked=True)
-    jobs, learned = _jobs(steps, links or links_in(log, LinkedColumns.of(log))), []
+    jobs = _jobs(steps, links or links_in(log, LinkedColumns.of(log)))
     # Threads of the linear algebra library within our own would only wait for each other.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        for done, future in enumerate([pool.submit(job) for job in jobs]):
-            progress(0.2 + 0.75 * done / len(jobs), "Comparing each case with the others")
-            learned.append(future.result())
+    with threadpool_limits(1, "blas"):
+        learned = side_by_side(
+            jobs, lambda done: progress(0.2 + 0.75 * done, "Comparing each case with the others")
+        )
     evidence = [found for _, part in learned for found in part]
     model = DefaultModel(
         steps.frame,
@@ -99,8 +100,8 @@ class DefaultModel:
         if log.n_events < _WORTH_THREADS:
             found = [norm.evidence(steps) for norm in self.norms]
         else:
-            with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-                found = list(pool.map(lambda norm: norm.evidence(steps), self.norms))
+            jobs = [partial(norm.evidence, steps) for norm in self.norms]
+            found = side_by_side(jobs, lambda _: stop_if_cancelled())
         return DefaultScores(self, steps, [evidence for part in found for evidence in part])
 
 
@@ -140,22 +141,19 @@ class DefaultScores:
         return or_else(pl.concat(parts), cases, _USUAL)
 
     def _reasons_from(self, evidence: Evidence, cases: Ints) -> pl.DataFrame:
-        reasons, in_log = evidence.explain(cases), self.steps.event
+        reasons = evidence.explain(cases)
+        owner = np.repeat(np.arange(len(reasons)), [len(reason.events) for reason in reasons])
+        events = np.fromiter(chain.from_iterable(r.events for r in reasons), np.intp, len(owner))
+        is_near_ties = np.bincount(owner[self.steps.near_reordered[events]], minlength=len(reasons))
         names = {feature: feature and feature.name for feature in {r.feature for r in reasons}}
         columns = {
             "case": cases,
-            "sentence": [self._sentence(reason) for reason in reasons],
+            "sentence": list(map(_sentence, reasons, is_near_ties.tolist())),
             "feature": [names[reason.feature] for reason in reasons],
             "kind": [evidence.kind] * len(cases),
-            "events": [in_log[list(reason.events)].tolist() for reason in reasons],
+            "events": _lists(self.steps.event[events], owner, len(reasons)),
         }
         return pl.DataFrame(columns, schema=REASON_SCHEMA)
-
-    def _sentence(self, reason: Reason) -> str:
-        """An auditor who recounts in the file's order must know why the figure differs."""
-        if reason.counts_neighbours and self.steps.near_reordered[list(reason.events)].any():
-            return reason.sentence.removesuffix(".") + _TIES
-        return reason.sentence
 
     @cached_property
     def _calibrated(self) -> Floats:
@@ -194,3 +192,17 @@ class DefaultScores:
         gave = self._calibrated[members]
         ratios = np.array([self.evidence[member].ratio for member in members])
         return np.asarray(np.where(gave >= gave.max(axis=0) / 10, ratios, -1).argmax(axis=0))
+
+
+def _sentence(reason: Reason, is_near_ties: int) -> str:
+    """An auditor who recounts in the file's order must know why the figure differs."""
+    if reason.counts_neighbours and is_near_ties:
+        return reason.sentence.removesuffix(".") + _TIES
+    return reason.sentence
+
+
+def _lists(values: Ints, owner: Ints, count: int) -> pl.Series:
+    """The values of each owner below `count`, which may have none. `owner` ascends."""
+    rows = pl.DataFrame({"owner": np.append(owner, np.arange(count))})
+    rows = rows.with_columns(value=pl.Series(values).extend_constant(None, count))
+    return rows.group_by("owner").agg(pl.col("value").drop_nulls()).sort("owner")["value"]

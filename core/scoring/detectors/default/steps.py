@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ....arrays import Floats, Ints, Mask, ranges
+from ....arrays import Floats, Ints, Mask, ranges, whole_cases
 from ....features.columns import columns_left_out
 from ....formatting import quoted
 from ....log import NOBODY, EventLog
@@ -103,12 +103,12 @@ class Steps:
 
     @cached_property
     def _is_reordered(self) -> bool:
-        return bool((np.diff(self.event) != 1).any())
+        return bool((self.event[1:] < self.event[:-1]).any())
 
     @cached_property
     def near_reordered(self) -> Mask:
         """True for steps of an activity that anywhere has other neighbours here than in the log."""
-        moved = np.flatnonzero(self.event != np.arange(len(self.event)))
+        moved = np.flatnonzero(self.event != np.arange(len(self.event), dtype=np.int32))
         touched = np.zeros(self.size, dtype=bool)
         for offset in range(-2, 3):
             touched[self.activity.take(moved + offset, mode="clip")] = True
@@ -116,7 +116,11 @@ class Steps:
 
     def sample(self, case: Ints, most: int) -> Ints:
         """At most about `most` positions in `case`, which ascends: whole cases, if they fit."""
-        sizes = np.bincount(case, minlength=self.log.n_cases)
+        sizes = (
+            self.lengths
+            if len(case) == len(self.case)
+            else np.bincount(case, minlength=len(self.lengths))
+        )
         firsts, sizes = np.cumsum(sizes) - sizes, np.minimum(sizes, most // 20)
         order = self._shuffled_cases
         chosen = order[: np.searchsorted(np.cumsum(sizes[order]), most) + 1]
@@ -133,23 +137,30 @@ class Steps:
     @cached_property
     def wait(self) -> Floats:
         log = self.log
+        if not log.has_starts:  # only steps of equal time have moved
+            return log.wait
         wait = np.maximum(log.start[self.event] - np.roll(log.time, 1), 0) / 1e6
         return np.where(self.is_first, np.nan, wait)
 
     @cached_property
     def _shuffled_cases(self) -> Ints:
         """The cases in an order that owes nothing to their ids, their dates or any seed."""
-        position = np.arange(len(self.case)) - self.log.bounds[self.case]
-        mixed = np.zeros(len(self.case), dtype=np.uint64)
-        amounts = self.log.events["amount"].fill_null(0).to_numpy()[self.event]
-        for part in (self.activity, self.log.resource[self.event], position):
-            mixed = _stirred(mixed + part.astype(np.uint64))
-        others = self.log.attributes.select(pl.selectors.numeric())
-        others = others.drop(*columns_left_out(self.log), strict=False)
-        known = (self.column(values).cast(pl.Float64).fill_null(0).to_numpy() for values in others)
-        for numbers in (np.nan_to_num(self.wait), amounts, *known):
-            mixed = _stirred(mixed + numbers.view(np.uint64))
-        return np.argsort(np.add.reduceat(mixed, self.log.bounds[:-1]), kind="stable")
+        log = self.log
+        others = log.attributes.select(pl.selectors.numeric())
+        others = others.drop(*columns_left_out(log), strict=False)
+        sums = np.empty(log.n_cases, dtype=np.uint64)
+        for rows in whole_cases(self.case):
+            event, case = self.event[rows], self.case[rows]
+            position = np.arange(rows.start, rows.stop) - log.bounds.take(case)
+            mixed = np.zeros(len(case), dtype=np.uint64)
+            for part in (self.activity[rows], log.resource.take(event), position):
+                mixed = _stirred(mixed + part.astype(np.uint64))
+            mixed = _stirred(mixed + np.nan_to_num(self.wait[rows]).view(np.uint64))
+            for values in (log.events["amount"], *others):
+                numbers = values[rows].cast(pl.Float64).fill_null(0).to_numpy()
+                mixed = _stirred(mixed + numbers.take(event - rows.start).view(np.uint64))
+            sums[case[0] : case[-1] + 1] = np.add.reduceat(mixed, np.flatnonzero(position == 0))
+        return np.argsort(sums, kind="stable")
 
     def name(self, event: int) -> str:
         return self.log.activities[self.log.activity.item(self.event[event])]
@@ -184,7 +195,7 @@ def _is_tied(log: EventLog) -> Mask:
 
 def _tie_order(log: EventLog, activity: Ints, place: Floats, leads: Floats) -> Ints:
     """Tied times prove no order, so tied steps are put as they go where times do differ."""
-    order, is_tied = np.arange(log.n_events), _is_tied(log)
+    order, is_tied = np.arange(log.n_events, dtype=np.int32), _is_tied(log)
     tied = np.flatnonzero(is_tied | np.roll(is_tied, -1))
     if not len(tied):
         return order

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ....arrays import Ints
+from ....arrays import Floats, Ints, ranges
 from .columns import BLANK, NameColumn
 from .steps import Steps
-from .tallies import Keyed, Tally, given, joined
+from .tallies import Keyed, Rows, Tally, given, joined, times_in_case
+
+FITTED_ROWS = 20_000
 
 
 class ValueRows:
@@ -24,15 +26,31 @@ class ValueRows:
         self.partners = [partner.codes(steps) for partner in column.partners]
 
     @cached_property
-    def in_case(self) -> Tally:
-        """How often each case has each value."""
-        size = self.column.size
-        return Tally.of(joined(self.case, self.value, size), self.steps.log.n_cases * size)
+    def sample(self) -> Ints:
+        """The rows on which clues are weighed."""
+        return self.steps.sample(self.case, FITTED_ROWS)
 
-    def contexts(self, at: Ints) -> Iterator[tuple[str, Ints, int]]:
+    def elsewhere_in_case(self, at: Rows, decoy: Ints | None) -> Floats:
+        """How often the other rows of each row's case have its value, or the decoy."""
+        if decoy is None:
+            return np.asarray(self._times_in_case[at] - 1.0)
+        keys = joined(self.case[at], decoy, self.column.size)
+        return np.asarray(self._in_sampled_cases.count(keys) - (decoy == self.value[at]))
+
+    @cached_property
+    def _times_in_case(self) -> Ints:
+        return times_in_case(self.value, self.case)
+
+    @cached_property
+    def _in_sampled_cases(self) -> Tally:
+        cases, size = np.unique(self.case[self.sample]), self.column.size
+        rows = ranges(np.searchsorted(self.case, cases), self.sizes[cases])
+        return Tally.of(joined(self.case[rows], self.value[rows], size), len(self.sizes) * size)
+
+    def contexts(self, at: Rows) -> Iterator[tuple[str, Ints, int]]:
         """Each thing that may predict the value at these rows: its name, codes and their number."""
-        event = self.event[at]
-        yield "all", np.zeros(len(at), dtype=np.int8), 1
+        event = self._events(at)
+        yield "all", np.zeros(len(self.case[at]), dtype=np.int8), 1
         for number, partner in enumerate(self.column.partners):
             yield f"partner {number}", self.partners[number][event] + 1, partner.size + 1
         if self.column.of_cases:
@@ -51,11 +69,11 @@ class ValueRows:
         """The context that this one narrows."""
         return "" if name == "all" else "step" if name.startswith("step ") else "all"
 
-    def neighbours(self, at: Ints) -> Iterator[tuple[str, Ints, int, Ints]]:
+    def neighbours(self, at: Rows) -> Iterator[tuple[str, Ints, int, Ints]]:
         """The same for whether the value is that of a neighbouring step, which comes last."""
         if self.column.of_cases:
             return
-        event, steps, size = self.event[at], self.steps, self.steps.size + 1
+        event, steps, size = self._events(at), self.steps, self.steps.size + 1
         for name, other, side in (
             ("as before", steps.previous, -1),
             ("as after", steps.following, 1),
@@ -64,13 +82,24 @@ class ValueRows:
             yield name, path, size**2, self._beside(event, side)
 
     def keyed(self) -> Keyed:
-        every = np.arange(len(self.event))
+        every = slice(None)
         for name, context, size in self.contexts(every):
             yield from given(name, context, size, self.value, self.column.size)
         for name, context, size, neighbour in self.neighbours(every):
             yield from given(name, context, size, (neighbour == self.value).astype(np.int8), 2)
 
-    def _beside(self, event: Ints, side: int) -> Ints:
+    def _events(self, at: Rows) -> Rows:
+        return at if len(self.event) == len(self.codes) else self.event[at]
+
+    def _beside(self, event: Rows, side: int) -> Ints:
+        return self._values_beside[side][event]
+
+    @cached_property
+    def _values_beside(self) -> dict[int, Ints]:
         """The value one step before or after; one less than BLANK outside the case."""
-        at_edge = (self.steps.is_first if side < 0 else self.steps.is_last)[event]
-        return np.where(at_edge, BLANK - 1, self.codes.take(event + side, mode="clip"))
+        codes = self.codes.astype(np.min_scalar_type(-self.column.size - 3))
+        edges = {-1: self.steps.is_first, 1: self.steps.is_last}
+        return {
+            side: np.where(at_edge, BLANK - 1, np.roll(codes, -side))
+            for side, at_edge in edges.items()
+        }

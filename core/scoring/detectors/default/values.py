@@ -9,17 +9,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Floats, Ints, blocks
 from .columns import NameColumn
 from .evidence import Evidence, Learned, Reason, beyond_ordinary, by_case, trust
 from .steps import Steps
-from .tallies import Tallies, Tally, joined
-from .value_rows import ValueRows
+from .tallies import Rows, Tallies, Tally, joined
+from .value_rows import FITTED_ROWS, ValueRows
 from .value_words import value_reason
 
 _BORROWED = 5.0
-_FITTED_ROWS = 20_000
-_ROWS_AT_ONCE = 100_000
 _UNIFORM = 0.9  # how far a wrong value is any value, and not a commonly used one
 _GOLDEN = 0.6180339887498949  # its multiples spread evenly, so decoys need no seed
 
@@ -37,9 +35,8 @@ class ValueNorm:
 
     def judged(self, rows: ValueRows) -> Evidence:
         ratio = np.zeros(len(rows.case))
-        for first in range(0, len(ratio), _ROWS_AT_ONCE):
-            at = np.arange(first, min(first + _ROWS_AT_ONCE, len(ratio)))
-            clues = dict(self._clues(rows, at, rows.value[at]))
+        for at in blocks(len(ratio)):
+            clues = dict(self._clues(rows, at))
             for head in self.heads:
                 log_odds = sum(clues[name] * np.float32(weight) for name, weight in head.items())
                 ratio[at] += np.exp(-np.clip(log_odds, -25, 25)) / len(self.heads)
@@ -56,11 +53,10 @@ class ValueNorm:
         return Evidence(kind, f"{kind} {self.column.name}", mean, explain)
 
     def weighed(self, rows: ValueRows, trusted: Floats) -> "ValueNorm":
-        at = rows.steps.sample(rows.case, _FITTED_ROWS)
-        at = np.tile(at, max(1, min(5, _FITTED_ROWS // len(at))))
+        at = np.tile(rows.sample, max(1, min(5, FITTED_ROWS // len(rows.sample))))
         spread = np.arange(1, len(at) + 1) * _GOLDEN % 1
         decoy = np.searchsorted(np.cumsum(self._wrong())[:-1], spread)
-        real, fake = (dict(self._clues(rows, at, value)) for value in (rows.value[at], decoy))
+        real, fake = dict(self._clues(rows, at)), dict(self._clues(rows, at, decoy))
         # A wrong performer brings their own group along, so partners must not have the last word.
         alone = [name for name in real if not name.startswith("partner")]
         heads = []
@@ -73,34 +69,40 @@ class ValueNorm:
     def _wrong(self) -> Floats:
         return np.asarray((1 - _UNIFORM) * self.share + _UNIFORM / len(self.share))
 
-    def _clues(self, rows: ValueRows, at: Ints, value: Ints) -> Iterator[tuple[str, Floats]]:
-        """What the other cases say of `value` at these rows. A name starts with its tally's."""
+    def _clues(
+        self, rows: ValueRows, at: Rows, decoy: Ints | None = None
+    ) -> Iterator[tuple[str, Floats]]:
+        """What the other cases say of the value at these rows, or of a decoy in its place.
+
+        A name starts with its tally's. Only rows of `rows.sample` take decoys.
+        """
         case, size = rows.case[at], self.column.size
+        value, own = (rows.value[at], at) if decoy is None else (decoy, None)
         wrong = np.log(self._wrong()).astype(np.float32)[value]
-        yield "constant", np.ones(len(at), dtype=np.float32)
+        yield "constant", np.ones(len(case), dtype=np.float32)
         yield "wrong", wrong
         chances: dict[str, Floats | float] = {"": 1 / size}
         for name, context, _ in rows.contexts(at):
             start = chances[rows.wider(name)]
             key = joined(context, value, size)
-            chances[name] = self.tallies.chance(name, context, key, case, start, _BORROWED)
+            chances[name] = self.tallies.chance(name, context, key, case, start, _BORROWED, own)
             yield name, np.log(chances[name] / start)
         for name, context, _, neighbour in rows.neighbours(at):
             same, rate = neighbour == value, np.float32(self.repeat_rates[name])
             start = np.where(same, rate, 1 - rate)
             key = joined(context, same.astype(np.int8), 2)
-            chance = np.log(self.tallies.chance(name, context, key, case, start, _BORROWED))
+            chance = np.log(self.tallies.chance(name, context, key, case, start, _BORROWED, own))
             yield from ((name, chance * ~same), (f"{name}: same", chance * same))
             yield from ((f"is {name}", same.astype(np.float32)), (f"wrong {name}", same * wrong))
         if not self.column.of_cases:
-            elsewhere = rows.in_case.count(joined(case, value, size)) - (value == rows.value[at])
+            elsewhere = rows.elsewhere_in_case(at, decoy)
             usual = self.share[value] + 1e-4
             yield "in case", np.log((elsewhere + 3 * usual) / (rows.sizes[case] + 2) / usual)
             yield "is in case", (elsewhere > 0).astype(np.float32)
 
     def _reasons(self, rows: ValueRows, at: Ints) -> list[Reason]:
         """Of the counts that weighed against the value, each cites the rarest."""
-        clues, value = dict(self._clues(rows, at, rows.value[at])), rows.value[at]
+        clues, value = dict(self._clues(rows, at)), rows.value[at]
         counts = {}
         for name, context, _ in rows.contexts(at):
             counts[name] = self.tallies.counts(
@@ -126,13 +128,12 @@ class ValueNorm:
 
 def learn_values(steps: Steps, column: NameColumn) -> Learned:
     rows = ValueRows(steps, column)
-    every = np.arange(len(rows.case))
     rates = {
         name: 0.01 + 0.98 * float(np.mean(neighbour == rows.value))
-        for name, _, _, neighbour in rows.neighbours(every)
+        for name, _, _, neighbour in rows.neighbours(slice(None))
     }
-    share = Tally.of(rows.value, column.size).count(np.arange(column.size)) / len(every)
-    tallies = Tallies.of(rows.keyed(), rows.case, steps.log.n_cases)
+    share = Tally.of(rows.value, column.size).count(np.arange(column.size)) / len(rows.case)
+    tallies = Tallies.of(rows.keyed(), rows.case, steps.log.n_cases, rows.case[rows.sample])
     first = ValueNorm(column, tallies, share, rates).weighed(rows, np.ones(steps.log.n_cases))
     trusted = trust(first.judged(rows).ratio)
     tallies = tallies.trusting(rows.keyed(), rows.case, trusted)
