@@ -16,7 +16,7 @@ class Bar(TypedDict):
 
 def boundary_bars(table: pl.DataFrame, *, most: int = 6) -> list[Bar]:
     """`table` has `activity`, `cases` and `share`, largest first. The tail shares one bar."""
-    rows = [(*row, False) for row in table.head(most).rows()]
+    rows = [(name, cases, share, False) for name, cases, share in table.head(most).rows()]
     if table.height > most:
         rest = table.slice(most - 1)
         others = counted(rest.height, "other activity", "other activities")

@@ -64,7 +64,7 @@ def _work() -> None:
         if _pages or any_running() or monotonic() - _last_page < _QUIET_SECONDS:
             sleep(0.05)
             continue
-        with suppress(Exception):  # the page that needs this step will meet the error itself
+        with suppress(BaseException):  # cancelled, or an error that its page will meet itself
             _take_a_step()
     _working.release()
 

@@ -1,11 +1,17 @@
 """What the first visits to the pages will need, to be readied while the user reads."""
 
 from functools import cache, partial
+from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
-from core.log import EventLog
+from core.jobs import Claim
 from core.server import idle
+
+if TYPE_CHECKING:
+    from core.workspace.store import StoredLog
+
+T = TypeVar("T")
 
 _MOST_EVENTS = 2_000_000  # beyond this a step would hold up a click, and take much memory unasked
 # Large libraries come part by part, since a click waits for the import that is under way.
@@ -36,27 +42,32 @@ def _import_pages() -> None:
     idle.import_ahead(_MODULES)
 
 
-def ready_pages(log: EventLog) -> None:
+def ready_pages(stored: "StoredLog") -> None:
     """The map, the variants and the default ranking of the whole log."""
-    steps = (_map, _variants, _ranking) if log.n_events <= _MOST_EVENTS else ()
-    idle.guess(partial(step, log) for step in steps)
+    steps = (_map, _variants, _ranking) if stored.log.n_events <= _MOST_EVENTS else ()
+    idle.guess(partial(step, stored) for step in steps)
 
 
-def _map(log: EventLog) -> None:
+def _map(stored: "StoredLog") -> None:
     from core.drawing.layout import render
     from core.maps import discover_map
 
-    render(discover_map(log).diagram.dot())
+    _unasked(partial(render, discover_map(stored.log).diagram.dot()))
 
 
-def _variants(log: EventLog) -> None:
+def _variants(stored: "StoredLog") -> None:
     from core.mining.variant_analysis import DEFAULT_COMMON_SHARE
     from pages.widgets.variants.headline import explained
 
-    explained(log, DEFAULT_COMMON_SHARE)
+    _unasked(partial(explained, stored.log, DEFAULT_COMMON_SHARE))
 
 
-def _ranking(log: EventLog) -> None:
-    from core.scoring.ranking import rank_cases
+def _ranking(stored: "StoredLog") -> None:
+    from pages.widgets.ranking import default_analysis, ranked
 
-    rank_cases(log).reason_kinds()
+    _unasked(partial(ranked, default_analysis(stored), stored.log)).reason_kinds()
+
+
+def _unasked(work: "partial[T]") -> T:
+    """The very call that a page makes, so that the page can join it, watch it and cancel it."""
+    return Claim(work, is_present=lambda: False).result()

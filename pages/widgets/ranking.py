@@ -8,13 +8,14 @@ import streamlit as st
 from core.analysis import Analysis
 from core.errors import InputError
 from core.log import EventLog
+from core.memo import per_log
 from core.progress import Progress, unwatched
 from core.scoring.methods import DEFAULT_METHOD, METHODS, methods_for
 from core.scoring.ranking import Ranking
 from core.scoring.saving.saved_model import SavedModel
 from core.workspace.models import Models, is_model_id
 from core.workspace.runs import store_run
-from core.workspace.store import Workspace
+from core.workspace.store import StoredLog, Workspace
 from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on, current_fit_on
 from pages.widgets.navigation import kept_address, link_to, set_address
@@ -22,6 +23,8 @@ from pages.widgets.text import plain
 from pages.widgets.work import UnfinishedError, awaited
 
 _FOLD = "method is unfolded"
+
+suitable_methods = per_log(methods_for)  # slow where a log has very many performers
 
 
 def current_analysis(opened: Opened) -> Analysis:
@@ -45,14 +48,17 @@ def current_analysis(opened: Opened) -> Analysis:
 def fresh_analysis(opened: Opened) -> Analysis:
     """With the default method, where the address names none that suits this log."""
     stored, method = opened.stored, st.query_params.get("method", "")
-    return Analysis(
-        source=stored.sha256,
-        case_table=stored.case_file.sha256 if stored.case_file else None,
-        mapping=stored.settings,
+    return replace(
+        default_analysis(stored),
         scope=opened.selection.scope_filters,
-        method=method if method in methods_for(stored.log) else DEFAULT_METHOD,
+        method=method if method in suitable_methods(stored.log) else DEFAULT_METHOD,
         fit_on=current_fit_on(opened),
     )
+
+
+def default_analysis(stored: StoredLog) -> Analysis:
+    case_table = stored.case_file.sha256 if stored.case_file else None
+    return Analysis(source=stored.sha256, case_table=case_table, mapping=stored.settings)
 
 
 def current_ranking(opened: Opened) -> Ranking:
@@ -76,7 +82,7 @@ def choose_method(opened: Opened) -> None:
     analysis = current_analysis(opened)
     choices = {
         name: f"{METHODS[name].finds} :gray[· {METHODS[name].title}]"
-        for name in methods_for(opened.stored.log)
+        for name in suitable_methods(opened.stored.log)
     } | {
         entry.id: f"{METHODS[entry.card.method].finds} :gray[· saved: {plain(entry.card.name)}]"
         for entry in Models(Workspace.default()).entries()

@@ -35,5 +35,5 @@ def require_log() -> StoredLog:
 def _opened(root: str, log_id: str) -> StoredLog:
     import_module("pandas")  # Plotly trips over it if another thread has half imported it
     stored = Workspace(root).open(log_id)
-    ready_pages(stored.log)
+    ready_pages(stored)
     return stored

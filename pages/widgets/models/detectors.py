@@ -9,13 +9,19 @@ from core.formatting import listed
 from core.log import EventLog
 from core.progress import Progress, unwatched
 from core.scoring.agreement import DEFAULT_TOP, compare_rankings
-from core.scoring.methods import DEFAULT_METHOD, DETECTORS, METHODS, methods_for
+from core.scoring.methods import DEFAULT_METHOD, DETECTORS, METHODS
 from core.scoring.ranking import Ranking
 from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on
 from pages.widgets.models.agreement import show_favourites, show_hit_rates, show_pairs
 from pages.widgets.navigation import go_to
-from pages.widgets.ranking import current_analysis, fresh_analysis, ranked, use_method
+from pages.widgets.ranking import (
+    current_analysis,
+    fresh_analysis,
+    ranked,
+    suitable_methods,
+    use_method,
+)
 from pages.widgets.text import plain
 from pages.widgets.work import awaited
 
@@ -32,7 +38,7 @@ def show_detectors(opened: Opened) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         picked = st.pills(
             "Detectors",
-            [name for name in methods_for(opened.stored.log) if name in DETECTORS],
+            [name for name in suitable_methods(opened.stored.log) if name in DETECTORS],
             selection_mode="multi",
             default=_QUICK,
             format_func=lambda name: METHODS[name].title,
