@@ -5,7 +5,6 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from ..arrays import ranges
 from ..log import EventLog
 from .graph import Link, Marker, Node, Shortcut
 
@@ -86,14 +85,13 @@ def cases_lacking(log: EventLog, candidates: Candidates) -> pl.DataFrame:
     arrivals += log.activity
     exits = log.activity[last].astype(np.int64) * size + code[Marker.END]
     taken = pl.concat(
-        pl.DataFrame({"link": links, "case": cases}).join(wanted, on="link")
+        pl.DataFrame({"link": links, "case": cases})
+        .filter(np.isin(links, wanted["link"].to_numpy()))
+        .join(wanted, on="link")
         for links, cases in ((arrivals, log.case), (exits, log.case[last]))
     )
-    cases = taken["case"].unique().to_numpy()
-    events = ranges(log.bounds[cases], log.case_lengths[cases])
-    done = pl.DataFrame({"case": log.case[events], "step": log.activity[events]})
-    return (
-        taken.join(done, on=["case", "step"], how="anti")
-        .group_by("place")
-        .agg(pl.col("case").n_unique())
-    )
+    # A step that the log lacks is -1, which lands on a marker's code and so is never done.
+    due = taken["case"].cast(pl.Int64) * size + taken["step"]
+    done = pl.Series(log.case.astype(np.int64) * size + log.activity)
+    is_done = due.is_in(done.filter(done.is_in(due.implode())).implode())
+    return taken.filter(~is_done).group_by("place").agg(pl.col("case").n_unique())

@@ -153,7 +153,8 @@ class VariantAnalysis:
             if due_at >= 0:
                 kinds[due_at - first] = KINDS[kind]
         names = map(self.log.activities.__getitem__, self.moves.activity[first:end].tolist())
-        return [Step(n, m != MISSING, k) for n, m, k in zip(names, move, kinds, strict=True)]
+        step = cache(Step)  # a long case has few different ones
+        return [step(n, m != MISSING, k) for n, m, k in zip(names, move, kinds, strict=True)]
 
     def differences(self, variants: Ints, *, most: int = 5) -> list[str]:
         """A sentence for each. Where it cannot name every step, it keeps the rarest."""

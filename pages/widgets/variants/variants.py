@@ -7,6 +7,8 @@ import streamlit as st
 
 from core.drawing.variant_steps import steps_as_html
 from core.formatting import counted
+from core.log import EventLog
+from core.memo import per_log
 from core.mining.variant_analysis import VariantAnalysis
 from core.workspace.marked_lists import variant_marks
 from pages.widgets.paging import page_of
@@ -18,6 +20,7 @@ from pages.widgets.variants.group_list import (
     without_accepted,
 )
 from pages.widgets.variants.review import Review, mark_in_words, show_cases_and_mark
+from pages.widgets.work import awaited
 
 _PAGE_SIZE = 5  # its rows are tall, and the open variant should stay in sight
 
@@ -57,7 +60,12 @@ def show_steps(analysis: VariantAnalysis, variant: int, *, lead: str) -> None:
     if reference >= 0:
         words += f", drawn against variant {_named(analysis, reference)}"
     st.caption(f"{words}.")
-    st.html(steps_as_html(analysis.steps(variant)))
+    st.html(awaited("Drawing the steps", _steps_html, analysis.log, analysis, variant))
+
+
+@per_log
+def _steps_html(log: EventLog, analysis: VariantAnalysis, variant: int) -> str:
+    return steps_as_html(analysis.steps(variant))
 
 
 def _named(analysis: VariantAnalysis, variant: int) -> str:
