@@ -30,6 +30,7 @@ _STOPWATCH = """([work, limit]) => {
         observer.observe(
             app, {attributeFilter: ["data-test-script-state"], childList: true, subtree: true});
         setTimeout(() => end(null), limit);
+        setTimeout(() => ran || resolve(null), 10000);
     });
 }"""
 
@@ -50,12 +51,14 @@ def at_rest(page: Page) -> None:
     page.wait_for_selector(_AT_REST)
 
 
-def timed(page: Page, action: Callable[[], None], *, limit: float) -> Timing:
-    """Work that passes `limit` seconds is cancelled."""
+def timed(page: Page, action: Callable[[], None], *, limit: float) -> Timing | None:
+    """Work that passes `limit` seconds is cancelled. None if the action ran nothing."""
     at_rest(page)
     page.evaluate(_STOPWATCH, [_WORK, limit * 1000])
     action()
-    progress, finished = (ms and ms / 1000 for ms in page.evaluate("window.drawn"))
+    if (times := page.evaluate("window.drawn")) is None:
+        return None
+    progress, finished = (ms and ms / 1000 for ms in times)
     if finished is None and page.locator(_WORK).count():
         page.locator(_WORK).get_by_role("button").dispatch_event("click")
     return Timing(progress, finished, bool(page.get_by_text("could not finish this page").count()))

@@ -130,13 +130,17 @@ class Tour:
     def _repeat(self, what: str, actions: Iterable[Action]) -> None:
         self._report(what, self._time(actions))
 
-    def _time(self, actions: Iterable[Action]) -> list[Timing]:
+    def _time(self, actions: Iterable[Action]) -> list[Timing | None]:
         return [timed(self.page, action, limit=self.limit) for action in actions]
 
-    def _report(self, what: str, timings: list[Timing]) -> None:
+    def _report(self, what: str, tries: list[Timing | None]) -> None:
         def seconds(value: float | None) -> str:
             return f"over {self.limit:g}" if value is None else f"{value:.2f}"
 
+        timings = [one for one in tries if one]
+        if not timings:
+            return print_row(what, "nothing ran", "", "")
+        what += " (a click was lost)" * (len(timings) < len(tries))
         first, later = timings[0], [one.finished or self.limit for one in timings[1:]]
         again = seconds(statistics.median(later)) if later else ""
         if first.finished is None:
