@@ -35,7 +35,10 @@ def read_attributes(
             return as_names(cells), False
         if share_of_dates(sample, counts_too=suggests("dated", name)) > 0.8:
             return _as_dates(cells, date_order), True
-        if share_of_numbers(sample) == 1:
+        # INV-1001 reads as an amount, and a few such cells show that the column stays text.
+        if share_of_numbers(sample) == 1 and not _is_lettered(
+            parse_numbers(sample, ".").currencies
+        ):
             return _as_numbers(cells, mark or ("." if table.point_is_usual else None)), False
         return as_names(cells), False
 
