@@ -19,6 +19,10 @@ from pages.widgets.text import plain
 from pages.widgets.work import awaited
 
 _MORE_CASES = 20
+# The bar takes no room, so that the verdict buttons do not move under the pointer.
+_AFLOAT = """<style>:has(> .st-key-choosing) {
+    position: absolute; left: 40%; width: 30%; z-index: 1
+}</style>"""
 
 
 def show_queue(sitting: Sitting) -> None:
@@ -31,7 +35,7 @@ def show_queue(sitting: Sitting) -> None:
         return
     ranking, stored = sitting.review.ranking, sitting.opened.stored
     with st.container(gap=None, key="choosing"):
-        st.html("<style>:has(> .st-key-choosing) { position: absolute; left: 30% }</style>")
+        st.html(_AFLOAT)
         awaited("Learning from the verdicts", learn, ranking, sitting.review.labels)
         case = _take_case(sitting)
     with st.container(horizontal=True, vertical_alignment="center"):
