@@ -260,6 +260,9 @@ def test_a_real_log_with_lifecycles_and_tied_times(both, run, public_data, tmp_p
     assert json.loads(remote.out) == json.loads(local.out)
     assert json.loads(remote.out)["rows_folded"] > 10_000
     assert_same_map(*both("map", log=log))
+    monkeypatch.setattr(case_sample, "SAMPLED_EVENTS", 10_000)
+    local, remote = both("score", log=log)
+    assert remote.out == local.out and "steps of equal time" in remote.out
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Fitting every perspective, and adding their evidence up to one score with its reasons."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 
@@ -57,7 +57,7 @@ def fit_default(
         )
     evidence = [found for _, part in learned for found in part]
     model = DefaultModel(
-        steps.frame,
+        replace(steps.frame, reordered=steps.reordered),
         tuple(norm for norm, _ in learned),
         {e.name: Calibration.of(e.ratio) for e in evidence if e.kind not in _COUNTED},
         short_length=float(np.quantile(log.case_lengths, 0.25)),

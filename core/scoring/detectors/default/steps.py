@@ -34,6 +34,7 @@ class Frame:
     only_opens: Mask  # and hardly ever a later one
     whole_from: float  # a case that opens otherwise outside these times may have lost its start
     whole_to: float
+    reordered: Mask | None = None  # `Steps.reordered`, once the log has been seen in this frame
 
     @classmethod
     def of(cls, log: EventLog) -> "Frame":
@@ -107,12 +108,18 @@ class Steps:
 
     @cached_property
     def near_reordered(self) -> Mask:
-        """True for steps of an activity that anywhere has other neighbours here than in the log."""
+        """True for steps whose activity the fitted log counted beside others than written."""
+        known = self.frame.reordered
+        return (self.reordered if known is None else known)[self.activity]
+
+    @cached_property
+    def reordered(self) -> Mask:
+        """For each activity, whether it anywhere has other neighbours here than in the log."""
         moved = np.flatnonzero(self.event != np.arange(len(self.event), dtype=np.int32))
         touched = np.zeros(self.size, dtype=bool)
         for offset in range(-2, 3):
             touched[self.activity.take(moved + offset, mode="clip")] = True
-        return touched[self.activity]
+        return touched
 
     def sample(self, case: Ints, most: int) -> Ints:
         """At most about `most` positions in `case`, which ascends: whole cases, if they fit."""
