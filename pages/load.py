@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.lazy_tabs import show_open_tab
-from pages.widgets.load.attempt import show_problem
+from pages.widgets.load.attempt import show_problem, show_reading
 from pages.widgets.load.choose import choose_log
 from pages.widgets.session import open_log
 from pages.widgets.text import plain
@@ -12,7 +12,7 @@ from pages.widgets.text import plain
 def show() -> None:
     st.title("Load a log")
     choose_log()
-    if show_problem():
+    if show_reading() or show_problem():
         return
     stored = open_log()
     if stored is None:

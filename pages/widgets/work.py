@@ -6,6 +6,7 @@ with other arguments under the same title cancels what it replaces.
 
 from collections.abc import Callable
 from functools import partial, wraps
+from threading import TIMEOUT_MAX
 from time import monotonic
 from typing import Any, Literal, NoReturn, ParamSpec, TypeVar
 
@@ -52,6 +53,13 @@ def on_request(label: str, title: str, work: "partial[T]", *, now: bool = False)
             return None
         button.empty()
     return kept(title, work)
+
+
+def discard(title: str) -> None:
+    """Forgets this work, and returns once it has ended: the caller may then remove its files."""
+    if claim := _claims().pop(title, None):
+        claim.cancel()
+        claim.ends_within(TIMEOUT_MAX)
 
 
 def dialog(

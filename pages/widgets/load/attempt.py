@@ -2,20 +2,25 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NoReturn
 
 import polars as pl
 import streamlit as st
 
 from core.errors import ChoiceNeededError, InputError
 from core.formatting import quoted
+from core.progress import Progress, unwatched
 from core.reading.guess import MissingRoleError
 from core.reading.importer import preview
 from core.reading.settings import ReadSettings
 from core.workspace.store import LogEntry, StoredFile, StoredLog, Workspace
 from pages.widgets.load.form import column_form
 from pages.widgets.navigation import switch_log
-from pages.widgets.progress import progress_bar
 from pages.widgets.text import plain
+from pages.widgets.work import UnfinishedError, awaited, discard
+
+_READING = "Reading the log"
 
 
 @dataclass(frozen=True)
@@ -39,14 +44,29 @@ class _Problem:
 
 
 def read(attempt: Attempt) -> None:
-    """Open the log, or remember what stands in the way. Either way the page starts over."""
+    """The page starts over, with `show_reading` in place of the open log."""
+    discard(_READING)
+    st.session_state["reading"] = attempt
+    st.rerun()
+
+
+def show_reading() -> bool:
+    """Opens the log, or remembers what stands in the way. True while the reading is cancelled."""
+    attempt: Attempt | None = st.session_state.get("reading")
+    if attempt is None:
+        return False
     workspace = Workspace.default()
     try:
-        with progress_bar() as progress:
-            stored = workspace.read(
-                attempt.files, attempt.settings, case_file=attempt.case_file, progress=progress
-            )
+        stored = awaited(_READING, _read, workspace.root, attempt)
+    except UnfinishedError:
+        if st.button("Give up"):
+            discard(_READING)
+            del st.session_state["reading"]
+            workspace.forget(attempt.files)
+            st.rerun()
+        return True
     except InputError as error:
+        del st.session_state["reading"]
         rows = None if isinstance(error, ChoiceNeededError) else _first_rows(workspace, attempt)
         if rows is None and not isinstance(error, ChoiceNeededError):
             workspace.forget(attempt.files)
@@ -56,9 +76,14 @@ def read(attempt: Attempt) -> None:
     reopen(stored)
 
 
-def reopen(entry: LogEntry) -> None:
-    st.session_state.pop("problem", None)
-    for key in ("load tab", "last load tab"):
+def _read(root: Path, attempt: Attempt, *, progress: Progress = unwatched) -> StoredLog:
+    return Workspace(root).read(
+        attempt.files, attempt.settings, case_file=attempt.case_file, progress=progress
+    )
+
+
+def reopen(entry: LogEntry) -> NoReturn:
+    for key in ("problem", "reading", "load tab", "last load tab"):
         st.session_state.pop(key, None)
     st.session_state["database turn"] = st.session_state.get("database turn", 0) + 1
     switch_log(entry.id)
