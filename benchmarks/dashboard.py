@@ -89,7 +89,10 @@ def main() -> None:
             page.goto(address)
             page.wait_for_function("document.body.innerText.includes('try a simulated sample')")
             print_row(
-                "Start the server and show Load", *[f"{time.perf_counter() - began:.2f}"] * 2, ""
+                "Start the server and show Load",
+                *[f"{time.perf_counter() - began:.2f}"] * 2,
+                "",
+                "",
             )
             tour = Tour(page, address, workspace, stored, asked.time_limit)
             tour.open_log()

@@ -16,7 +16,7 @@ from .dashboard_stopwatch import Timing, at_rest, timed
 from .processes import print_row
 
 REPEATS = 4
-COLUMNS = ("Action", "First time: first drawing", "First time: finished", "Again: finished")
+COLUMNS = ("Action", "First time: drawn", "Finished", "Median after that: drawn", "Finished")
 
 Action = Callable[[], None]
 
@@ -139,12 +139,13 @@ class Tour:
 
         timings = [one for one in tries if one]
         if not timings:
-            return print_row(what, "nothing ran", "", "")
+            return print_row(what, "nothing ran", "", "", "")
         what += " (a click was lost)" * (len(timings) < len(tries))
-        first, later = timings[0], [one.finished or self.limit for one in timings[1:]]
-        again = seconds(statistics.median(later)) if later else ""
-        if first.finished is None:
-            again = ""  # it was cancelled, so there was nothing to draw
+        first, *later = timings
+        again = ["", ""]
+        if later and first.finished is not None:  # cancelled work has nothing to draw again
+            pairs = ((one.first_drawing or self.limit, one.finished or self.limit) for one in later)
+            again = [seconds(statistics.median(times)) for times in zip(*pairs, strict=True)]
         what += " (failed)" * any(one.failed for one in timings)
-        print_row(what, seconds(first.first_drawing), seconds(first.finished), again)
+        print_row(what, seconds(first.first_drawing), seconds(first.finished), *again)
         self.rows.append(timings)

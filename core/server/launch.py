@@ -19,6 +19,7 @@ _APP = Path(__file__).parents[2] / "app.py"
 def serve(port: int, *, address: dict[str, str], open_browser: bool) -> None:
     """Runs until it is interrupted."""
     collect_seldom()
+    sys.setswitchinterval(0.001)  # or long work would hold up each message to the browser by 5 ms
     from streamlit.web.cli import main as streamlit
 
     query = os.environ[OPENING_ADDRESS] = urlencode(address)
