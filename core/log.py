@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from .arrays import Floats, Ints, Mask, run_starts
+from .arrays import Floats, Ints, Mask, ranges, run_starts
 from .errors import InputError, not_found
 from .formatting import counted, quoted
 from .roles import Roles
@@ -194,20 +194,27 @@ class EventLog:
         """The log with only the marked cases."""
         return self if keep.all() else self.keep_events(np.repeat(keep, self.case_lengths))
 
+    def take_cases(self, cases: Ints) -> "EventLog":
+        """The same for these positions, which rise. Its time goes by what is taken, not the log."""
+        return self._with_events(ranges(self.bounds[cases], self.case_lengths[cases]))
+
     def keep_events(self, keep: Mask) -> "EventLog":
         """The log with only the marked events. Codes are renumbered: match logs by name."""
-        if keep.all():
-            return self
+        return self if keep.all() else self._with_events(keep)
+
+    def _with_events(self, keep: Mask | Ints) -> "EventLog":
+        def kept(table: pl.DataFrame) -> pl.DataFrame:
+            return table.filter(pl.Series(keep)) if keep.dtype == bool else table[keep]
+
         case, cases = _renumbered(self.case[keep], self.n_cases)
         activity, activities = _renumbered(self.activity[keep], len(self.activities))
         resource, resources = _renumbered(self.resource[keep], len(self.resources))
-        kept = pl.Series(keep)
         return replace(
             self,
-            events=self.events.filter(kept).with_columns(
-                case=case, activity=activity, resource=resource
-            ),
-            attributes=self.attributes.filter(kept) if self.attributes.width else self.attributes,
+            events=kept(self.events.drop("case", "activity", "resource"))
+            .with_columns(case=case, activity=activity, resource=resource)
+            .select(self.events.columns),
+            attributes=kept(self.attributes) if self.attributes.width else self.attributes,
             case_ids=self.case_ids.gather(cases),
             fixed_amounts=None if self.fixed_amounts is None else self.fixed_amounts[cases],
             activities=tuple(self.activities[code] for code in activities.tolist()),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+from ..case_sample import case_sample
 from ..features.columns import IDENTIFIER, columns_left_out
 from ..features.encoding import encode_cases
 from ..formatting import quoted
@@ -13,6 +14,7 @@ from .detectors.default.scorer import DefaultScores
 from .fitted_part import JoinedScores, split_log
 from .population import Population
 from .ranking import Ranking
+from .sampled import SampleScores
 from .saving.seen_cases import RememberedScores
 from .scorer import REASON_KINDS
 
@@ -62,6 +64,8 @@ def ranking_basis(ranking: Ranking) -> Basis:
         scored = scored.fresh
     if isinstance(scored, JoinedScores):
         log, scored = split_log(log, ranking.fit_on)[0], scored.fitted
+    if isinstance(scored, SampleScores):
+        log, scored = case_sample(log), scored.scores.fitted
     if isinstance(scored, DefaultScores):
         noun, read = "perspective", [_in_words(found) for found in _in_use(scored)]
     elif isinstance(ranking.model, BehaviourModel):

@@ -1,5 +1,6 @@
 """Fitting on some of a log's cases, such as a known-good subset, and applying it to the rest."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,43 +43,48 @@ class JoinedScores:
     """The unflattered scores of the fitted cases and the model's scores of the rest, as one."""
 
     log: EventLog
-    is_fitted: Mask
-    fitted: Scores
-    rest: Scores
+    parts: tuple[tuple[Scores, Ints], ...]  # each with its cases, which rise; the fitted ones first
+
+    @property
+    def fitted(self) -> Scores:
+        return self.parts[0][0]
 
     @cached_property
     def values(self) -> Floats:
         values = np.empty(self.log.n_cases)
-        for scores, cases in self._parts:
+        for scores, cases in self.parts:
             values[cases] = scores.values
         return values
 
     def members(self, cases: Ints) -> Floats:
-        is_fitted = self.is_fitted[cases]
-        parts = [
-            scores.members(np.searchsorted(own, cases[is_own]))
-            for (scores, own), is_own in zip(self._parts, (is_fitted, ~is_fitted), strict=True)
-        ]
-        return np.concatenate(parts)[np.argsort(np.argsort(~is_fitted, kind="stable"))]
+        members = np.concatenate([scores.members(at) for scores, _, at in self._shares(cases)])
+        return members[np.argsort(np.argsort(self._part[cases], kind="stable"))]
 
     def reason_kinds(self) -> dict[str, Mask]:
         kinds: dict[str, Mask] = {}
-        for scores, cases in self._parts:
+        for scores, cases in self.parts:
             for kind, has_it in scores.reason_kinds().items():
                 kinds.setdefault(kind, np.zeros(self.log.n_cases, dtype=bool))[cases] = has_it
         return kinds
 
     def reasons(self, cases: Ints) -> pl.DataFrame:
-        is_fitted = self.is_fitted[cases]
         return pl.concat(
-            self._in_log(scores.reasons(np.searchsorted(own, cases[is_own])), own)
-            for (scores, own), is_own in zip(self._parts, (is_fitted, ~is_fitted), strict=True)
+            self._in_log(scores.reasons(at), own) for scores, own, at in self._shares(cases)
         )
 
     @cached_property
-    def _parts(self) -> tuple[tuple[Scores, Ints], ...]:
-        fitted, rest = np.flatnonzero(self.is_fitted), np.flatnonzero(~self.is_fitted)
-        return (self.fitted, fitted), (self.rest, rest)
+    def _part(self) -> Ints:
+        part = np.empty(self.log.n_cases, dtype=np.int32)
+        for number, (_, cases) in enumerate(self.parts):
+            part[cases] = number
+        return part
+
+    def _shares(self, cases: Ints) -> Iterator[tuple[Scores, Ints, Ints]]:
+        """The first part and each other that has some of these cases, with their places in it."""
+        part = self._part[cases]
+        for number in np.union1d(part, 0).tolist():
+            scores, own = self.parts[number]
+            yield scores, own, np.searchsorted(own, cases[part == number])
 
     def _in_log(self, reasons: pl.DataFrame, own: Ints) -> pl.DataFrame:
         """Positions in a part, whose cases are `own`, become positions in the whole log."""

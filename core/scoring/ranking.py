@@ -208,7 +208,8 @@ def _ranker(method: str) -> Callable[..., Ranking]:
         part, rest = split_log(log, fit_on)
         fit = fit_any_size(part, method, seed=seed, progress=progress)
         progress(0.95, "Scoring the other cases")
-        scores = JoinedScores(log, is_fitted, fit.scores, fit.model.score(rest))
+        fitted, others = np.flatnonzero(is_fitted), np.flatnonzero(~is_fitted)
+        scores = JoinedScores(log, ((fit.scores, fitted), (fit.model.score(rest), others)))
         return Ranking(log, method, fit.model, scores, fit_on, seed)
 
     # Remembered under a name of its own, so that comparing all methods pushes none out.

@@ -1,6 +1,7 @@
 """Fitting a detector on a large log's sample, and scoring every case by that one fit."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,12 +11,14 @@ from ..case_sample import is_sampled, sample_share
 from ..formatting import percent
 from ..log import EventLog
 from ..progress import Progress
+from ..side_by_side import side_by_side
 from .detectors.default.links import LinkedColumns, Links, links_in
 from .detectors.default.scorer import DefaultModel, fit_default
 from .fitted_part import JoinedScores
 from .methods import DEFAULT_METHOD, method_named
 from .scorer import Fit, Model, Scores
 
+_EVENTS_AT_ONCE = 1_000_000
 _COUNTED_IN_FULL = ("shared", "several")
 _HAS_A_COUNT = r"[0-9%] of (the )?[0-9]"
 
@@ -25,14 +28,24 @@ def fit_any_size(log: EventLog, method: str, *, seed: int, progress: Progress) -
     if share == 1:
         return method_named(method).fit(log, seed=seed, progress=progress)
     marks = is_sampled(log, share)
-    sample = log.keep_cases(marks)
+    sample = log.take_cases(np.flatnonzero(marks))
     links = links_in(log, LinkedColumns.of(sample)) if method == DEFAULT_METHOD else None
     fit = fit_sample(
         sample, method, links, seed=seed, progress=lambda done, doing: progress(done / 2, doing)
     )
-    progress(0.5, "Scoring the other cases")
-    rest = score_unsampled(fit.model, log.keep_cases(~marks))
-    return Fit(fit.model, SampleScores(JoinedScores(log, marks, fit.scores, rest), share))
+
+    def score(cases: Ints) -> tuple[Scores, Ints]:
+        return score_unsampled(fit.model, log.take_cases(cases)), cases
+
+    rest = np.flatnonzero(~marks)
+    events = np.cumsum(log.case_lengths[rest])
+    blocks = np.split(rest, np.flatnonzero(np.diff(events // _EVENTS_AT_ONCE)) + 1)
+    parts = side_by_side(
+        [partial(score, cases) for cases in blocks if len(cases)],
+        lambda done: progress(0.5 + 0.45 * done, "Scoring the other cases"),
+    )
+    joined = JoinedScores(log, ((fit.scores, np.flatnonzero(marks)), *parts))
+    return Fit(fit.model, SampleScores(joined, share))
 
 
 def share_learned_from(method: str, n_cases: int, n_events: int) -> float:
@@ -77,7 +90,7 @@ def naming_the_sample(reasons: pl.DataFrame, share: float) -> pl.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class SampleScores:
-    scores: Scores
+    scores: JoinedScores
     share: float
 
     @property

@@ -9,6 +9,7 @@ import polars as pl
 
 from ...arrays import Floats
 from ...log import EventLog
+from ...progress import stop_if_cancelled
 from .entities import as_names, entity_rows, is_performer, part_of_day
 from .running import Memory, Timeline
 from .signatures import LEAST_HISTORY, SHORT_HALF_LIFE, signature
@@ -63,7 +64,10 @@ def _judged(
 
     with ThreadPoolExecutor(2) as pool:  # each part has its own names in `memory`
         started = [pool.submit(part, rows, memory) for part in (_amounts, _paces)]
-        by_habit = dict(_habits(log, column, habits, rows, memory))
+        by_habit = {}
+        for name, table in _habits(log, column, habits, rows, memory):
+            by_habit[name] = table
+            stop_if_cancelled()
     amounts, paces = (part.result() for part in started)
     surprise = np.zeros(rows.height)
     for table in (paces, *by_habit.values()):

@@ -117,7 +117,8 @@ def test_the_page_prepares_a_workpaper_that_verifies(workspace, source):
     page.query_params["log"] = workspace.entries()[0].id
     next(button for button in page.run().button if button.label == "Prepare").click().run()
     assert "1 key item" in page.success[0].value
-    assert verify_workpaper(BytesIO(page.session_state["prepared"][2]), source)
+    _, pack = page.session_state["work"]["Preparing the workpaper"].result()
+    assert verify_workpaper(BytesIO(pack), source)
 
 
 def test_the_top_cases_keep_the_column_order_that_stored_workpapers_have(file):
