@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 
 MISSING = "–"
 _UNITS = (("day", "d", 86400), ("hour", "h", 3600), ("minute", "min", 60), ("second", "s", 1))
@@ -38,17 +38,17 @@ def number(value: float) -> str:
     """
     if math.isnan(value):
         return MISSING
-    return f"{value:.3g}" if 0 < abs(value) < 1 else f"{value:,.2f}".rstrip("0").rstrip(".")
+    return f"{value:.3g}" if 0 < abs(value) < 1 else f"{value:z,.2f}".rstrip("0").rstrip(".")
 
 
 def money(value: float, currency: str = "") -> str:
     """
-    >>> money(20000), money(1234.5, "EUR")
-    ('20,000', '1,234.50 EUR')
+    >>> money(20000), money(1234.5, "EUR"), money(0.3 - 0.1 - 0.2)
+    ('20,000', '1,234.50 EUR', '0')
     """
     if math.isnan(value):
         return MISSING
-    return f"{f'{value:,.2f}'.removesuffix('.00')} {currency}".rstrip()
+    return f"{f'{value:z,.2f}'.removesuffix('.00')} {currency}".rstrip()
 
 
 def duration(seconds: float, *, short: bool = False) -> str:
@@ -70,6 +70,15 @@ def day(moment: date | None) -> str:
     '4 Mar 2024'
     """
     return f"{moment.day} {moment:%b %Y}" if moment else MISSING
+
+
+def day_and_time(moment: datetime) -> str:
+    """On the moment's own clock, which is named if it is known.
+
+    >>> day_and_time(datetime.fromisoformat("2024-03-04T09:05:30Z"))
+    '4 Mar 2024 at 09:05 UTC'
+    """
+    return f"{day(moment)} at {moment:%H:%M %Z}".rstrip()
 
 
 def shortened(text: str, most: int = 60) -> str:

@@ -11,6 +11,7 @@ from pages.widgets.compare.groups import comparison_key, show_group_cases, show_
 from pages.widgets.compare.routes import show_difference_map
 from pages.widgets.filters.bar import require_view
 from pages.widgets.lazy_tabs import show_open_tab
+from pages.widgets.look import title_row
 from pages.widgets.text import plain
 
 _TABS = {
@@ -23,8 +24,7 @@ _TABS = {
 
 
 def show() -> None:
-    st.title("Compare", anchor=False)
-    opened = require_view()
+    opened = require_view(title_row("Compare"))
     if opened.log.n_cases < 2:
         st.info("A comparison needs at least two cases. Remove a filter, or load a larger log.")
         return

@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-import streamlit as st
-
 from core.map_parts import map_part
 from core.mining.graph import Subject
 from pages.widgets.filters.bar import require_view
+from pages.widgets.look import title_row
 from pages.widgets.map_selection import show_part
 from pages.widgets.map_view import show_map
 from pages.widgets.work import awaited
 
 
 def show() -> None:
-    st.title("Process map")
-    opened = require_view()
+    opened = require_view(title_row("Process map"))
 
     def details(subject: Subject) -> Callable[[], None] | None:
         part = awaited("Finding its cases", map_part, opened.log, subject)

@@ -11,8 +11,7 @@ from graphviz import Digraph
 
 from ..formatting import shortened
 from .layout import PictureFormat, render
-
-INK, LINE, FAINT = "#1B2733", "#66788A", "#93A1AF"
+from .style import BLUES, FAINT, INK, LINE, PALE
 
 _FONT = "Arial"
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")
@@ -28,7 +27,7 @@ class Box:
     name: str
     figure: str = ""  # a smaller line under the name
     tooltip: tuple[str, ...] = ()  # lines, of which the first is the heading
-    fill: str = "#EEF5FB"
+    fill: str = BLUES[0]
     ink: str = INK
     border: str = LINE
     pinned: Literal["first", "last"] | None = None  # a small circle at that end of the flow
@@ -120,7 +119,7 @@ def _box_style(box: Box) -> dict[str, str]:
         return style | circle | {"color": box.fill}
     style |= {"shape": "box", "height": "0.4", "margin": "0.16,0.05", "color": box.border}
     if box.faint:
-        style |= {"fillcolor": "#F7F9FB", "color": FAINT, "fontcolor": LINE, "class": "faint"}
+        style |= {"fillcolor": PALE, "color": FAINT, "fontcolor": LINE, "class": "faint"}
     return style
 
 

@@ -1,8 +1,5 @@
 """One map of two groups, coloured by which of them takes each path more."""
 
-from functools import partial
-from typing import Any
-
 import polars as pl
 
 from ..comparison.comparison import Comparison
@@ -10,18 +7,17 @@ from ..comparison.groups import Groups
 from ..formatting import counted, percent, shortened
 from ..mining.graph import Link, Marker, Node, ProcessGraph
 from ..mining.simplify import simplify
-from .diagram import LINE, Arrow, Box, Diagram
-from .map_labels import heading
-from .style import BLUE, VERMILION
+from .diagram import Arrow, Box, Diagram
+from .map_labels import Row, heading
+from .process_map import start_and_end
+from .style import BLUE, BLUES, LINE, ORANGES, PALE, VERMILION
 
 GROUP_COLOURS = (VERMILION, BLUE)
 USUAL_STEPS = 24
 
-_FILLS = (("#FDE9D9", "#F8C49A"), ("#DCECF8", "#A9CFEB"))  # by group: a clear gap, and a wide one
+_FILLS = (ORANGES[1:3], BLUES[1:3])  # by group: a clear gap, and a wide one
 _CLEAR, _WIDE = 0.02, 0.2  # strengths
 _PATHS_A_STEP, _FEW_PATHS = 1.75, 45
-
-Row = dict[str, Any]
 
 
 def difference_map(comparison: Comparison, *, steps: int = USUAL_STEPS) -> Diagram:
@@ -35,11 +31,7 @@ def difference_map(comparison: Comparison, *, steps: int = USUAL_STEPS) -> Diagr
     rows |= {(Marker.START, row["activity"]): row for row in routes.starts.to_dicts()}
     rows |= {(row["activity"], Marker.END): row for row in routes.ends.to_dicts()}
 
-    marker = partial(Box, fill="#55626F", ink="#FFFFFF", selectable=False)
-    boxes = [
-        marker(Marker.START, "Start", pinned="first"),
-        marker(Marker.END, "End", pinned="last"),
-    ]
+    boxes = [*start_and_end(int((groups[0].members | groups[1].members).sum()))]
     boxes += [_box(name, rows[name], groups) for name in view.activities["activity"]]
     links = [*view.main_links, *view.edges.select("source", "target").rows(), *view.boundary]
     hidden_way = ("Through steps or paths that are not drawn",)
@@ -92,7 +84,7 @@ def _box(name: str, row: Row, groups: Groups) -> Box:
         name,
         figure=_shares(row),
         tooltip=_tooltip(name, row, groups),
-        fill="#F1F3F5" if side is None else _FILLS[side][row["strength"] >= _WIDE],
+        fill=PALE if side is None else _FILLS[side][row["strength"] >= _WIDE],
         border=LINE if side is None else GROUP_COLOURS[side],
     )
 

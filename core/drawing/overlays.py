@@ -10,9 +10,10 @@ from ..mining.simplify import MOST_ACTIVITIES, MapView, simplify
 from .diagram import Arrow, Box, Diagram
 from .map_labels import Measure, Row, details, figure, heading, legend
 from .process_map import draw_map
+from .style import BLUE, BLUES, ORANGES, VERMILION
 
-_RARE, _RARE_FILL = "#D55E00", "#FBE2BF"
-_COMMON, _COMMON_FILL = "#1F86C4", "#D3E6F5"
+_RARE, _RARE_FILL = VERMILION, ORANGES[1]
+_COMMON, _COMMON_FILL = BLUE, BLUES[1]
 _MOST_ROUTE_ARROWS = 200  # no slider can thin a route out, so it must always lay out in time
 _BACKDROP_PATHS = 25  # more would push the route out of line
 
@@ -64,8 +65,8 @@ def draw_route(graph: ProcessGraph, case: ProcessGraph) -> Diagram:
     ]
     caption = (
         "This case's route is in colour, over the log's map. Figures give the share of cases that "
-        f"have a step or take a path, and 2× a repeat here. Orange is rare: at most "
-        f"{counted(max(limit, 1), 'case')} of {graph.n_cases:,}."
+        f"have a step or take a path, and 2× a repeat here. Thick orange is rare: at "
+        f"most {counted(max(limit, 1), 'case')} of {graph.n_cases:,}."
     )
     is_cut = len(rows) < len(own)
     if is_cut:
@@ -121,6 +122,6 @@ def _arrow(row: Row, graph: ProcessGraph, label: str, *notes: str, is_rare: bool
         label=label,
         tooltip=(heading(link), *details(row, graph.n_cases), *notes),
         colour=_RARE if is_rare else _COMMON,
-        width=2,
+        width=3 if is_rare else 1.5,
         line="dashed" if any(isinstance(node, Marker) for node in link) else "solid",
     )

@@ -3,13 +3,9 @@
 from ..formatting import counted
 from ..mining.graph import Link, Marker
 from ..mining.simplify import MapView
-from .diagram import FAINT, INK, Arrow, Box, Diagram
+from .diagram import Arrow, Box, Diagram
 from .map_labels import Measure, Row, details, figure, heading, legend, share_of_cases
-
-_BLUES = ("#EEF5FB", "#D3E6F5", "#A9CFEB", "#2473A8", "#0B5583")
-_ORANGES = ("#FDF4E7", "#FBE2BF", "#F6C583", "#B85207", "#8F3C00")
-_DARK_SHADES = _BLUES[3:] + _ORANGES[3:]
-_SLOW = "#D55E00"
+from .style import BLUES, FAINT, ORANGES, SLATE, VERMILION, WHITE, ink_on
 
 
 def draw_map(view: MapView, *, measure: Measure = Measure.COUNT, across: bool = False) -> Diagram:
@@ -18,31 +14,31 @@ def draw_map(view: MapView, *, measure: Measure = Measure.COUNT, across: bool = 
     main = [arrows.pop(link) for link in view.main_links]
     reading = legend(measure, has_work=view.graph.has_work, has_bridges=bool(view.bridges))
     return Diagram(
-        boxes=(*_markers(view.graph.n_cases), *_activities(view, measure)),
+        boxes=(*start_and_end(view.graph.n_cases), *_activities(view, measure)),
         arrows=(*map(_bridge, view.bridges), *main, *arrows.values()),
         caption=f"{view.coverage} {reading}",
         across=across,
     )
 
 
-def _markers(n_cases: int) -> tuple[Box, Box]:
+def start_and_end(n_cases: int) -> tuple[Box, Box]:
     start, end = (
         Box(
             key=marker,
             name=marker.value,
             tooltip=(marker.value, counted(n_cases, "case")),
-            fill=fill,
-            ink="#FFFFFF",
+            fill=SLATE,
+            ink=WHITE,
             pinned="first" if marker is Marker.START else "last",
             selectable=False,
         )
-        for marker, fill in ((Marker.START, "#00795A"), (Marker.END, "#55626F"))
+        for marker in (Marker.START, Marker.END)
     )
     return start, end
 
 
 def _activities(view: MapView, measure: Measure) -> list[Box]:
-    shades, n_cases, boxes = _ORANGES if measure.is_time else _BLUES, view.graph.n_cases, []
+    shades, n_cases, boxes = ORANGES if measure.is_time else BLUES, view.graph.n_cases, []
     for row, size in _sized(view.activities.to_dicts(), measure):
         name, shade = row["activity"], shades[min(int(size * len(shades)), len(shades) - 1)]
         boxes.append(
@@ -52,7 +48,7 @@ def _activities(view: MapView, measure: Measure) -> list[Box]:
                 figure=figure(row, measure, n_cases),
                 tooltip=(heading(name), *details(row, n_cases)),
                 fill=shade,
-                ink="#FFFFFF" if shade in _DARK_SHADES else INK,
+                ink=ink_on(shade),
             )
         )
     return boxes
@@ -67,7 +63,7 @@ def _paths(view: MapView, measure: Measure) -> list[Arrow]:
                 *link,
                 label=figure(row, measure, n_cases),
                 tooltip=(heading(link), *details(row, n_cases)),
-                colour=_SLOW if measure.is_time and size > 0.6 else None,
+                colour=VERMILION if measure.is_time and size > 0.6 else None,
                 width=0.8 + 3 * size**0.5,
                 straight=link in view.main_links,
             )

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-_ASSETS = Path(__file__).parents[2] / "assets"
+from pages.widgets.look import ASSETS
 
 
 def show_component(name: str, data: object, *, key: str, on_click: Callable[[Any], None]) -> None:
@@ -25,4 +24,4 @@ def show_component(name: str, data: object, *, key: str, on_click: Callable[[Any
 
 @cache
 def _asset(name: str) -> str:
-    return (_ASSETS / name).read_text(encoding="utf-8")
+    return (ASSETS / name).read_text(encoding="utf-8")

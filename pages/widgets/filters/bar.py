@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.conditions.filtering import Filtered, Filters, apply_filters, check_filters
 from core.conditions.vocabulary import filters_as_toml, parse_filters
@@ -20,13 +21,16 @@ from pages.widgets.text import plain
 from pages.widgets.work import UnfinishedError, awaited, dialog
 
 
-def require_view() -> Opened:
-    """Draws the filters and returns the log with them. The page ends here if they leave no case."""
+def require_view(title: DeltaGenerator | None = None) -> Opened:
+    """Draws the filters and returns the log with them. The page ends here if they leave no case.
+
+    The Filter button goes into the page's `title_row`.
+    """
     opened = with_filters(require_log())
     selection = opened.selection
     _apply(selection)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if st.button("Filter", icon=":material/filter_alt:"):
+        if (title or st).button("Filter", icon=":material/filter_alt:"):
             _edit(opened)
         _chips("scope", selection.scope_filters, selection.scoped)
         _chips("view", selection.view_filters, selection.viewed)
