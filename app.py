@@ -1,18 +1,21 @@
 """The dashboard: navigation, and the wiring of core/server."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from core.server.headers import SecurityHeaders
+from core.errors import InputError
 from core.server.housekeeping import collect_when_quiet
 from core.server.idle import drawing_a_page
+from core.server.protection import protection, team_for
+from pages.widgets.access import require_member, require_sign_in
 from pages.widgets.ahead import after_a_page, import_first_page
 from pages.widgets.navigation import run_current_page
+from pages.widgets.text import plain
 
 
 def main() -> None:
@@ -20,6 +23,7 @@ def main() -> None:
     icon = Path(__file__).parent / "assets" / "icon.svg"
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
     st.html("<style>.stMainBlockContainer { padding: 4rem 2.5rem 3rem }</style>")
+    require_member()
     try:
         with drawing_a_page():
             run_current_page()
@@ -35,6 +39,9 @@ async def _lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def _explain(error: Exception) -> bool:
+    if isinstance(error, InputError):  # from a callback, which runs before the page can catch it
+        st.error(plain(f"{error} Reload the page to go on."))
+        return True
     st.error(
         "Casetrail could not finish this page. Your log is safe: reload the page, or go back to "
         "Load. The details are in the terminal that started Casetrail."
@@ -42,13 +49,16 @@ def _explain(error: Exception) -> bool:
     return True
 
 
-app = st.App(
-    main,
-    lifespan=_lifespan,
-    middleware=[
-        Middleware(SecurityHeaders),
-        # Streamlit checks the host of its WebSocket only; downloads and uploads need it too.
-        Middleware(TrustedHostMiddleware, allowed_hosts=st.get_option("server.allowedHosts")),
-    ],
-    on_script_error=_explain,
-)
+def _middleware() -> list[Middleware]:
+    """Ends the process, before any request is answered, if it may not listen where it was told."""
+    try:
+        team = team_for(st.get_option("server.address"))
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    if team:
+        require_sign_in()
+    return protection(team)
+
+
+app = st.App(main, lifespan=_lifespan, middleware=_middleware(), on_script_error=_explain)

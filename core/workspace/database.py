@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any
 
 from ..errors import InputError
+from ..permission import require_permission
 
 _WAIT_SECONDS = 20  # for another process to finish writing
 _CREATING = Lock()
@@ -42,6 +43,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All of the block's changes are on the disk when it ends, or none of them."""
+        require_permission()
         with self._connection(failure="could not be written, so nothing was saved") as connection:
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("PRAGMA secure_delete = ON")

@@ -10,11 +10,13 @@ from tempfile import mkdtemp
 import polars as pl
 
 from ..errors import InputError
+from ..permission import require_permission
 
 
 @contextmanager
 def staged(root: Path) -> Iterator[Path]:
     """A private folder to build in. Move what is finished out of it with `publish`."""
+    require_permission()
     try:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder = Path(mkdtemp(prefix=".staging-", dir=root))

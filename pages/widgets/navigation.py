@@ -11,6 +11,7 @@ import streamlit as st
 from core.errors import InputError
 from core.server.launch import OPENING_ADDRESS
 from core.workspace.store import Workspace
+from pages.widgets.access import show_account
 from pages.widgets.text import plain
 from pages.widgets.work import UnfinishedError, begin_page
 
@@ -38,6 +39,7 @@ _KEPT_IN_ADDRESS = ("log", "scope", "view", "method", "fit")
 def run_current_page() -> None:
     sections = {title: [_page(name) for name in names] for title, names in _SECTIONS.items()}
     page = st.navigation(sections, expanded=True)
+    show_account()
     _keep_address()
     page.run()
 

@@ -1,10 +1,14 @@
-"""Who is reviewing. The browser remembers the name, so that a shared link never carries it."""
+"""Who is reviewing: the person signed in, or else a name that they type.
+
+The browser remembers a typed name, so that a shared link never carries it.
+"""
 
 from urllib.parse import unquote
 
 import streamlit as st
 
 from core.workspace.history import LONGEST_NAME
+from pages.widgets import access
 from pages.widgets.text import plain
 
 _COOKIE = "casetrail_reviewer"
@@ -15,7 +19,11 @@ _REMEMBER = f"""export default function ({{ data }}) {{
 
 
 def current_reviewer() -> str:
-    """The name that verdicts are recorded under; empty until one is given."""
+    """The name that verdicts are recorded under; empty for a viewer, or until one is given."""
+    if member := access.signed_in():
+        return member.signature if member.is_reviewer else ""
+    if not access.may_change():
+        return ""
     if "reviewer" not in st.session_state:
         remembered = st.context.cookies.get(_COOKIE)
         name = unquote(remembered) if isinstance(remembered, str) else ""
@@ -24,6 +32,9 @@ def current_reviewer() -> str:
 
 
 def ask_name(action: str) -> None:
+    if not access.may_change():
+        st.info("As a viewer, you can read verdicts and outcomes. Only a reviewer can give them.")
+        return
     with st.form(f"reviewer {action}", border=False, width="content"):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         key = f"reviewer name {action}"
@@ -32,7 +43,9 @@ def ask_name(action: str) -> None:
 
 
 def show_reviewer(reviewer: str) -> None:
-    """The name, with a way to change it."""
+    """The name, with a way to change it. A signed-in name is in the sidebar, and is fixed."""
+    if access.signed_in():
+        return
     with st.popover(plain(reviewer), icon=":material/person:", help="Who is reviewing"):
         ask_name("Change reviewer")
     run_script("reviewer_name", _REMEMBER, name=reviewer)
