@@ -3,7 +3,6 @@
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -14,15 +13,13 @@ from core.server.idle import drawing_a_page
 from core.server.protection import protection, team_for
 from pages.widgets.access import require_member, require_sign_in
 from pages.widgets.ahead import after_a_page, import_first_page
+from pages.widgets.look import apply_look
 from pages.widgets.navigation import run_current_page
 from pages.widgets.text import plain
 
 
 def main() -> None:
-    # Without an icon of our own, the browser would ask Google for each page's.
-    icon = Path(__file__).parent / "assets" / "icon.svg"
-    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
-    st.html("<style>.stMainBlockContainer { padding: 4rem 2.5rem 3rem }</style>")
+    apply_look()
     require_member()
     try:
         with drawing_a_page():

@@ -110,6 +110,7 @@ def shown(name: str) -> Callable[[], None]:
                 import_module("pages.widgets.merged_pages").show(name)
             else:
                 import_module(f"pages.{name}").show()
+                import_module("pages.widgets.next_step").show_next_step(name)
         except InputError as error:
             st.error(plain(str(error)))
         except UnfinishedError:
