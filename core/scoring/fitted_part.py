@@ -1,6 +1,6 @@
 """Fitting on some of a log's cases, such as a known-good subset, and applying it to the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Floats, Ints, Mask
+from ..conditions.condition import Condition
 from ..conditions.filtering import Filters, apply_filters, check_filters
 from ..errors import InputError
 from ..formatting import counted
@@ -16,6 +17,10 @@ from ..memo import per_log
 from .scorer import Scores
 
 FEWEST_CASES = 10
+
+
+def as_filters(fit_on: Condition | Iterable[Condition]) -> Filters:
+    return (fit_on,) if isinstance(fit_on, Condition) else tuple(fit_on)
 
 
 @per_log

@@ -17,7 +17,7 @@ from ..log import EventLog
 from ..memo import per_log
 from ..progress import Progress, unwatched
 from ..writing.event_table import event_table
-from .fitted_part import JoinedScores, cases_to_fit_on, split_log
+from .fitted_part import JoinedScores, as_filters, cases_to_fit_on, split_log
 from .methods import DEFAULT_METHOD, method_named
 from .sampled import fit_any_size, sample_notice
 from .scorer import MOST_REASONS, REASON_KINDS, Model, Scores
@@ -60,6 +60,8 @@ class Ranking:
     seed: int = DEFAULT_SEED
     is_applied: bool = False  # the model was fitted elsewhere
     remarks: tuple[str, ...] = ()  # on how a saved model suits this log
+    in_full: bool = False  # however large the log, no sample was taken of it
+    is_held_out: bool = True  # no case's own label or counts have flattered its score
 
     def __repr__(self) -> str:
         return f"<Ranking: {self.log.n_cases:,} cases by {self.method}>"
@@ -95,7 +97,7 @@ class Ranking:
                 f"Fitted on {fitted:,} of {counted(self.log.n_cases, 'case')}: "
                 f"{'; '.join(map(str, self.fit_on))}. The others are judged by that fit."
             )
-        if not self.is_applied:
+        if not (self.is_applied or self.in_full):
             lengths = self.log.case_lengths[cases_to_fit_on(self.log, self.fit_on)]
             notices += filter(None, [sample_notice(self.method, len(lengths), lengths.sum())])
         model = self.model
@@ -184,33 +186,38 @@ def rank_cases(
     method: str = DEFAULT_METHOD,
     seed: int = DEFAULT_SEED,
     fit_on: Condition | Iterable[Condition] = (),
+    in_full: bool = False,
     progress: Progress = unwatched,
 ) -> Ranking:
     """Fit `method` and rank all the log's cases. The same log and settings give the same ranking.
 
-    With `fit_on`, the method learns only from the cases that those filters leave.
+    With `fit_on`, the method learns only from the cases that those filters leave. With
+    `in_full`, it learns from all of them even in a log that is large enough for a sample.
     """
     if seed < 0:
         raise InputError(f"The seed cannot be {seed}. Give a whole number, 0 or more.")
-    filters = (fit_on,) if isinstance(fit_on, Condition) else tuple(fit_on)
-    return _ranker(method)(log, seed, filters, progress=progress)
+    return _ranker(method)(log, seed, as_filters(fit_on), in_full, progress=progress)
 
 
 @cache
 def _ranker(method: str) -> Callable[..., Ranking]:
     method_named(method)
 
-    def rank(log: EventLog, seed: int, fit_on: Filters, *, progress: Progress) -> Ranking:
+    def rank(
+        log: EventLog, seed: int, fit_on: Filters, in_full: bool, *, progress: Progress
+    ) -> Ranking:
         is_fitted = cases_to_fit_on(log, fit_on)
-        if is_fitted.all():
-            fit = fit_any_size(log, method, seed=seed, progress=progress)
-            return Ranking(log, method, fit.model, fit.scores, fit_on, seed)
-        part, rest = split_log(log, fit_on)
-        fit = fit_any_size(part, method, seed=seed, progress=progress)
-        progress(0.95, "Scoring the other cases")
-        fitted, others = np.flatnonzero(is_fitted), np.flatnonzero(~is_fitted)
-        scores = JoinedScores(log, ((fit.scores, fitted), (fit.model.score(rest), others)))
-        return Ranking(log, method, fit.model, scores, fit_on, seed)
+        part, rest = (log, None) if is_fitted.all() else split_log(log, fit_on)
+        if in_full:
+            fit = method_named(method).fit(part, seed=seed, progress=progress)
+        else:
+            fit = fit_any_size(part, method, seed=seed, progress=progress)
+        scores = fit.scores
+        if rest is not None:
+            progress(0.95, "Scoring the other cases")
+            fitted, others = np.flatnonzero(is_fitted), np.flatnonzero(~is_fitted)
+            scores = JoinedScores(log, ((scores, fitted), (fit.model.score(rest), others)))
+        return Ranking(log, method, fit.model, scores, fit_on, seed, in_full=in_full)
 
     # Remembered under a name of its own, so that comparing all methods pushes none out.
     rank.__qualname__ += f".{method}"

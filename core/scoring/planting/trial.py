@@ -16,6 +16,7 @@ from ...formatting import counted
 from ...log import EventLog
 from ...memo import per_log
 from ...progress import Progress, unwatched
+from ..fitted_part import as_filters
 from ..methods import DEFAULT_METHOD, method_named
 from ..ranking import DEFAULT_SEED, Ranking, rank_cases
 from .plant import Plant, planted_copy
@@ -61,8 +62,7 @@ def plant_schemes(
     if top is not None and top < 1:
         raise InputError(f"The top of the list cannot be {top} cases. Give 1 or more.")
     top = min(top or math.ceil(DEFAULT_TOP_SHARE * log.n_cases), log.n_cases)
-    filters = (fit_on,) if isinstance(fit_on, Condition) else tuple(fit_on)
-    planting = _planted(log, method, seed, filters, progress=progress)
+    planting = _planted(log, method, seed, as_filters(fit_on), progress=progress)
     plants = planting.plants.with_columns(caught=pl.col("rank") <= top)
     return replace(planting, top=top, plants=plants)
 

@@ -36,3 +36,11 @@ def test_the_basis_names_the_sample_and_its_perspectives():
     basis = ranking_basis(rank_cases(log))
     assert basis.noun == "perspective"
     assert basis.n_cases == case_sample.case_sample(log).n_cases == pytest.approx(350, abs=45)
+
+
+def test_in_full_a_large_log_scores_as_a_small_one_would(monkeypatch):
+    in_full, usual = (rank_cases(read_log(PURCHASES), in_full=each) for each in (True, False))
+    assert usual.notices
+    assert not in_full.notices
+    monkeypatch.setattr(case_sample, "SAMPLED_EVENTS", 10**9)
+    assert in_full.table().equals(rank_cases(read_log(PURCHASES)).table())
