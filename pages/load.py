@@ -10,11 +10,10 @@ from pages.widgets.text import plain
 
 
 def show() -> None:
-    st.title("Load a log")
-    choose_log()
+    stored = open_log()
+    choose_log(stored.name if stored else None)
     if show_reading() or show_problem():
         return
-    stored = open_log()
     if stored is None:
         if "log" in st.query_params:
             st.warning("This link names a log that is not in this workspace. Load it again.")
@@ -26,7 +25,6 @@ def show() -> None:
     from pages.widgets.load.overview import show_overview
     from pages.widgets.load.saved_work import show_saved_work
 
-    st.header(plain(stored.name), anchor=False)
     for file in stored.files:
         how, _, query = file.origin.partition("\n")
         if how:

@@ -3,13 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from core.formatting import counted, quoted
+from core.formatting import counted, quoted, shortened
 from core.workspace.merged_runs import MergedRun
 from core.writing.event_table import event_table
 from pages.widgets.case_header import show_standing
 from pages.widgets.case_list import case_facts, open_on_click
 from pages.widgets.case_steps import show_steps
 from pages.widgets.download import download_csv
+from pages.widgets.look import title_row
 from pages.widgets.navigation import go_to
 from pages.widgets.paging import page_of
 from pages.widgets.ranked_list import BETWEEN, COLUMNS, PAGE_SIZE
@@ -34,13 +35,12 @@ def show_top_cases(run: MergedRun) -> None:
 def show_top_case(run: MergedRun) -> None:
     case_id, ids = st.query_params.get("case", ""), run.top["case_id"]
     if (place := ids.index_of(case_id)) is None:
-        st.title("Case")
+        title_row("Case")
         if case_id:
             st.warning(plain(f"The case {quoted(case_id)} is not among the top cases."))
         show_top_cases(run)
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(plain(f"Case {case_id}"), anchor=False)
+    with title_row(f"Case {shortened(case_id)}"):
         for label, other in (("Previous", place - 1), ("Next", place + 1)):
             if st.button(label, disabled=not 0 <= other < len(ids)):
                 go_to("case", case=ids[other])

@@ -13,11 +13,13 @@ from core.mining.graph import Subject
 from core.workspace.merged_runs import MergedRun, open_run
 from core.workspace.store import Workspace
 from pages.widgets.case_list import show_cases
-from pages.widgets.load.attempt import show_problem
+from pages.widgets.load.attempt import show_problem, show_reading
 from pages.widgets.load.choose import choose_log
+from pages.widgets.look import title_row
 from pages.widgets.map_view import show_map
 from pages.widgets.merged_cases import show_top_case, show_top_cases
-from pages.widgets.navigation import PAGES, link_to
+from pages.widgets.navigation import PAGES
+from pages.widgets.next_step import show_links
 from pages.widgets.text import plain
 
 
@@ -27,12 +29,13 @@ def show(page: str) -> None:
     if page == "case":
         show_top_case(run)
         return
-    st.title("Load a log" if page == "load" else PAGES[page][0])
     if page == "load":
-        choose_log()
-        if not show_problem():
+        choose_log(run.entry.name)
+        if not (show_reading() or show_problem()):
             _show_overview(run)
-    elif page == "map":
+        return
+    title_row(PAGES[page][0])
+    if page == "map":
         st.caption(f"All {_extent(run)}, counted on a cluster.")
         show_map(run.merged, partial(_details, run), log_id=run.id, key=run.id)
     elif page == "ranking":
@@ -56,7 +59,6 @@ def _extent(run: MergedRun) -> str:
 
 
 def _show_overview(run: MergedRun) -> None:
-    st.header(plain(run.entry.name), anchor=False)
     st.write(
         f"A cluster mapped and ranked {_extent(run)}. This computer holds the map, and the "
         f"{counted(run.log.n_cases, 'case')} that ranked highest."
@@ -66,9 +68,7 @@ def _show_overview(run: MergedRun) -> None:
 
 
 def _link_to_results() -> None:
-    with st.container(horizontal=True):
-        link_to("map", "See the process map")
-        link_to("ranking", "See the top cases")
+    show_links("Next", ("map", "See the process map"), ("ranking", "See the top cases"))
 
 
 def _details(run: MergedRun, subject: Subject) -> Callable[[], None] | None:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.formatting import listed, quoted
+from core.formatting import listed, quoted, shortened
 from core.workspace.documents import save_document
 from core.workspace.store import StoredLog, Workspace
+from pages.widgets.access import may_change
 from pages.widgets.download import download
 from pages.widgets.load.attempt import Attempt, read
 from pages.widgets.load.form import column_form
@@ -18,7 +19,9 @@ _OFFERED_PERFORMERS = 2000
 def show_columns(stored: StoredLog) -> None:
     report = stored.report
     roles = {name: title for title, names in report.columns_by_role.items() for name in names}
-    headings = {name: f"{roles[name]}: {name}" for name in report.sample.columns if name in roles}
+    headings = {
+        name: f"{roles[name]}: {shortened(name)}" for name in report.sample.columns if name in roles
+    }
     st.dataframe(
         report.sample,
         height=215,
@@ -29,6 +32,8 @@ def show_columns(stored: StoredLog) -> None:
     accounts = listed(map(quoted, stored.log.roles.system_accounts)) or "none found"
     settled = report.conventions | {"System accounts": accounts}
     st.caption(plain(" · ".join(f"{title}: {value}" for title, value in settled.items())))
+    if not may_change():
+        return
     performers = stored.log.resources[:_OFFERED_PERFORMERS]
     if settings := column_form(report.sample.columns, report.asked, report.settled, performers):
         read(Attempt(stored.files, settings, stored.case_file))

@@ -4,13 +4,14 @@ import streamlit as st
 
 from core.amounts import cases_with_varying_amount, totals_by_rule, totals_in_words
 from core.drawing.overview import duration_chart, events_over_time_chart
-from core.formatting import counted, duration
+from core.formatting import counted, duration, shortened
 from core.mining.overview import duration_bands, events_over_time, summarize
 from core.periods import is_far_off
 from core.workspace.store import StoredLog
+from pages.widgets.access import may_change
 from pages.widgets.chart import chart
 from pages.widgets.load.attempt import Attempt, read, without_options
-from pages.widgets.navigation import link_to
+from pages.widgets.next_step import show_links
 from pages.widgets.text import plain
 
 _RULES = {"first": "The first", "last": "The last", "max": "The largest", "sum": "Their sum"}
@@ -34,13 +35,11 @@ def show_overview(stored: StoredLog) -> None:
         figures[f"Total amount {currency}"] = totals_in_words({"": total})
     with st.container(horizontal=True, gap="large"):
         for title, value in figures.items():
-            st.metric(plain(title), plain(value), width="content")
+            st.metric(plain(shortened(title, 30)), plain(value), width="content")
     if len(summary.total_amount) > 6:
         st.caption(plain(f"All currencies: {totals_in_words(summary.total_amount)}"))
     st.caption(plain(f"Read with {stored.report.roles_in_words()}. The Columns tab changes that."))
-    with st.container(horizontal=True):
-        link_to("map", "See the process map")
-        link_to("ranking", "Rank the cases")
+    show_links("Next", ("map", "See the process map"), ("ranking", "Rank the cases"))
     if not log.has_times:
         st.info("This log has no times. If the file has some, choose their column under Columns.")
         return
@@ -71,6 +70,7 @@ def _ask_case_amount(stored: StoredLog) -> None:
             format_func=_RULES.__getitem__,
             captions=[plain(f"total {totals_in_words(total)}") for total in totals.values()],
             horizontal=True,
+            disabled=not may_change(),
             key=f"case amount {stored.id}",
         )
     if rule:

@@ -5,11 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.formatting import counted, day
+from core.formatting import counted, day_and_time
 from core.workspace.carrying import carry_verdicts, plan_carry
 from core.workspace.runs import past_runs, run_scores
 from core.workspace.store import StoredLog, Workspace
 from core.workspace.verdicts import Verdicts
+from pages.widgets.access import may_change
 from pages.widgets.download import download_csv
 from pages.widgets.navigation import link_to, reopen_at
 from pages.widgets.paging import page_of
@@ -25,7 +26,8 @@ def show_saved_work(stored: StoredLog) -> None:
         link_to(
             "review", f"{counted(reviewed, 'case')} reviewed" if reviewed else "Start reviewing"
         )
-        _carry(workspace, stored)
+        if may_change():
+            _carry(workspace, stored)
     with runs:
         st.subheader("Past rankings", anchor=False)
         _runs(workspace, stored)
@@ -61,10 +63,9 @@ def _runs(workspace: Workspace, stored: StoredLog) -> None:
     if not runs:
         link_to("ranking", "None yet. Rank the cases")
     for run in runs[page_of(len(runs), 8, noun="ranking", key=f"runs {stored.id}")]:
-        at = datetime.fromisoformat(run.at).astimezone()
+        when = day_and_time(datetime.fromisoformat(run.at).astimezone())
         with st.container(border=True, gap="xsmall"):
             st.write(plain(run.description))
-            when = f"{day(at)} at {at:%H:%M}"
             st.caption(plain(f"{counted(run.n_cases, 'case')}; {when}; release {run.release}"))
             with st.container(horizontal=True):
                 if st.button("Open", key=f"run {run.id}"):

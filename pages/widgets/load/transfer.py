@@ -6,6 +6,7 @@ from uuid import uuid4
 import streamlit as st
 
 from core.workspace.store import Workspace
+from pages.widgets.access import signed_in
 from pages.widgets.download import download
 from pages.widgets.text import plain
 
@@ -22,6 +23,9 @@ def show_transfer(workspace: Workspace) -> None:
         st.write("One file with every log, verdict, mark and saved setting. Keep it confidential.")
         # Its content can change at any time, so no two offers share a name.
         download("Export the workspace", exported, "workspace.zip", inputs=uuid4())
+    if signed_in():  # an uploaded workspace could hold verdicts under anyone's name
+        back.write("Whoever runs this server can import one, with `casetrail import-workspace`.")
+        return
     turn = st.session_state.setdefault("import turn", 0)
     upload = back.file_uploader(
         "Add an exported workspace to this one", "zip", key=f"import {turn}"
