@@ -19,6 +19,7 @@ COMMANDS = {
     "conform": "Check each case against a BPMN or PNML model.",
     "discover": "Write the model that the log follows as BPMN.",
     "score": "Rank the cases, the most unusual first.",
+    "serve": "Score one case at a time over HTTP, with a saved model.",
     "train": "Learn from labels, and test the models on the latest period.",
     "segment": "Group similar cases, and see in which groups the findings are.",
     "review": "Replay the review queue, which learns, with answers from a file.",

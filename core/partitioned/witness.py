@@ -1,6 +1,6 @@
 """A few events that have every name a rule may rightly use, so that typos are still refused."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -9,7 +9,7 @@ from ..amounts import case_currencies, with_amounts_fixed
 from ..arrays import Mask
 from ..conditions.attributes import AttributeValue, column_names, column_values
 from ..conditions.condition import Condition
-from ..conditions.logic import Combination
+from ..conditions.leaves import leaves
 from ..conditions.segment import InSegment
 from ..errors import InputError
 from ..log import NOBODY, EventLog
@@ -21,13 +21,8 @@ _VALUES_A_COLUMN = 50  # enough to say which one was probably meant
 
 def witness(log: PartitionedLog, conditions: Iterable[Condition]) -> EventLog:
     """`Condition.check` passes on it exactly where it would on the whole log."""
-    named = tuple(_leaves(conditions))
+    named = tuple(leaves(conditions))
     return joined_logs(log.gather(_examples, named, doing="Checking the names"))
-
-
-def _leaves(conditions: Iterable[Condition]) -> Iterator[Condition]:
-    for one in conditions:
-        yield from _leaves(one.conditions) if isinstance(one, Combination) else [one]
 
 
 def _examples(log: EventLog, conditions: tuple[Condition, ...]) -> EventLog:

@@ -18,6 +18,8 @@ def guess_system_accounts(log: EventLog) -> tuple[str, ...]:
 
 def _never_resting(log: EventLog) -> list[str]:
     """Busy performers who work at every hour and on nearly every day, where others do not."""
+    if log.n_events < 24:  # one for each hour
+        return []
     step = max(1, log.n_events // 300_000)
     events = log.events.gather_every(step).filter(pl.col("resource") != NOBODY).drop_nulls("time")
     micros = pl.col("time").to_physical()

@@ -1,13 +1,12 @@
 """Parsed rows in file order become a sorted, coded log."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import polars as pl
 
 from ..arrays import Ints, ranges, run_starts, stable_order
 from ..log import EVENT_SCHEMA, NOBODY, EventLog
 from ..roles import Roles
+from ..side_by_side import each
 from .table import as_text, is_coded, names_and_codes
 
 
@@ -30,15 +29,14 @@ def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> Even
 
     columns.setdefault("source_row", pl.int_range(1, rows.height + 1, eager=True))
     defaults = {"resource": NOBODY, "unfinished": False, "source_file": 0}
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        events = pl.DataFrame(dict(zip(columns, pool.map(arranged, columns.values()), strict=True)))
-        attributes = pl.DataFrame(list(pool.map(arranged, attributes)))
+    in_order = each(arranged, [*columns.values(), *attributes], rows=rows.height)
+    events = pl.DataFrame(dict(zip(columns, in_order, strict=False)))
     return EventLog(
         events=events.select(
             (pl.col(name) if name in columns else pl.lit(defaults.get(name))).cast(kind).alias(name)
             for name, kind in EVENT_SCHEMA.items()
         ),
-        attributes=attributes,
+        attributes=pl.DataFrame(in_order[len(columns) :]),
         case_ids=names["case"].alias("case_id"),
         activities=tuple(names["activity"]),
         resources=tuple(names["resource"]),

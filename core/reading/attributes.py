@@ -1,11 +1,10 @@
 """The columns without a role of their own: each becomes numbers, dates or text, as a whole."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import polars as pl
 
 from ..errors import ChoiceNeededError
+from ..side_by_side import each
 from ..times import iso_text
 from .headings import suggests
 from .settings import Decimal
@@ -15,6 +14,7 @@ from .values.numbers import parse_numbers, share_of_numbers
 
 # Leading zeros, or more digits than a float holds, mark a code that only looks like a number.
 _CODE = r"^0[0-9]|^-?[0-9]{16,}$|^\+[0-9]{6}"
+_ENOUGH_TIMES = 100
 
 
 def read_attributes(
@@ -29,10 +29,9 @@ def read_attributes(
 
     def typed(name: str) -> tuple[pl.Series, bool]:
         cells = table.cells[name]
-        sample = sample_of(cells)
-        mark = "." if name in table.point_columns else decimal
-        if name in keep_as_text or not len(sample):
+        if name in keep_as_text or not cells.count():
             return as_names(cells), False
+        sample, mark = sample_of(cells), "." if name in table.point_columns else decimal
         if share_of_dates(sample, counts_too=suggests("dated", name)) > 0.8:
             return _as_dates(cells, date_order), True
         # INV-1001 reads as an amount, and a few such cells show that the column stays text.
@@ -42,21 +41,22 @@ def read_attributes(
             return _as_numbers(cells, mark or ("." if table.point_is_usual else None)), False
         return as_names(cells), False
 
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        found = dict(zip(names, pool.map(typed, names), strict=True))
+    found = dict(zip(names, each(typed, names, rows=table.cells.height), strict=True))
     columns = {name: values for name, (values, _) in found.items()}
     return pl.DataFrame(columns), [name for name, (_, is_date) in found.items() if is_date]
 
 
 def clocks_in_disguise(attributes: pl.DataFrame, time: pl.Series) -> list[str]:
     """Number columns that only count time, such as the days since the log began."""
+    if len(time) < _ENOUGH_TIMES:
+        return []
     step = max(1, len(time) // 5000)
     clock = time.to_physical().gather_every(step).cast(pl.Float64).to_numpy()
     found = []
     for column in attributes.select(pl.selectors.numeric()):
         values = column.gather_every(step).cast(pl.Float64).to_numpy()
         both = np.isfinite(values + clock)
-        if both.sum() >= 100 and min(np.ptp(values[both]), np.ptp(clock[both])) > 0:
+        if both.sum() >= _ENOUGH_TIMES and min(np.ptp(values[both]), np.ptp(clock[both])) > 0:
             with np.errstate(all="ignore"):
                 follows_time = abs(np.corrcoef(values[both], clock[both])[0, 1]) > 0.995
             found += [column.name] if follows_time else []

@@ -8,6 +8,7 @@ import polars as pl
 
 from ..arrays import Mask
 from ..errors import InputError
+from ..formatting import quoted
 from ..log import EventLog
 from ..naming import unused_name
 from ..roles import Roles
@@ -35,7 +36,7 @@ def interpret(
     table: Table, asked: ReadSettings, settled: ReadSettings
 ) -> tuple[EventLog, ImportReport]:
     """`settled` names a column, or none, for every role."""
-    table = _with_faults(table, settled)
+    table = _with_faults(ledger.mark_totals(table), settled)
     is_usable = table.origin["fault"].is_null()
     if not is_usable.any():
         reason = f" The first: {table.origin['fault'][0].lower()}." if len(is_usable) else ""
@@ -79,8 +80,22 @@ def interpret(
     )
 
 
+def interpret_strictly(table: Table, settled: ReadSettings) -> EventLog:
+    """Without a report, so what `interpret` would set aside or leave empty is refused."""
+    table = _with_faults(table, settled)
+    if table.origin["fault"].count():
+        faulty = table.origin.drop_nulls("fault").row(0, named=True)
+        raise InputError(f"Event {faulty['source_row']:,}: {faulty['fault'].lower()}.")
+    reading = _Reading(table, settled)
+    log = reading.log()
+    refuse_rounded_ids(log)
+    for cells in reading.unreadable:
+        for _, row, column, value in cells.iter_rows():
+            raise InputError(f"Event {row:,}: {quoted(value)} in {quoted(column)} cannot be read.")
+    return log
+
+
 def _with_faults(table: Table, settings: ReadSettings) -> Table:
-    table = ledger.mark_totals(table)
     for column in settings.case or ():
         table = table.with_fault(table.cells[column].is_null(), "No case id")
     if settings.activity:

@@ -35,6 +35,8 @@ def unreadable_cells(
     table: Table, cells: pl.Series, unreadable: pl.Series, *, meant_as: str, remedy: str
 ) -> pl.DataFrame:
     """The cells that stay empty. Raises if that is most of them: then the column is wrong."""
+    if not unreadable.any():
+        return pl.DataFrame(schema=_UNREADABLE)
     values = as_text(cells.filter(unreadable))
     if len(values) * 2 > cells.count():
         raise InputError(

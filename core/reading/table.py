@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..errors import not_found
+from ..side_by_side import WORTH_THREADS
 from .limits import check_shape
 
 
@@ -80,9 +81,7 @@ def is_coded(values: pl.Series) -> bool:
 def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The different texts of a column, in no set order, and each row's position among them."""
     if not is_coded(values):
-        text = values.cast(pl.String).to_frame("name").lazy()
-        coded = text.select(pl.col("name").cast(own_categories())).collect(engine="streaming")
-        values = coded.to_series().alias(values.name)
+        values = _coded(values.cast(pl.String))
     names, codes = names_by_code(values), values.to_physical().rechunk()
     filled, is_used = codes.drop_nulls().to_numpy(), np.zeros(len(names), dtype=bool)
     is_used[filled[:10_000]] = True
@@ -92,6 +91,13 @@ def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
         return names, codes
     position = pl.Series(np.cumsum(is_used) - is_used, dtype=pl.UInt32)
     return names.filter(is_used), position.gather(codes)
+
+
+def _coded(text: pl.Series) -> pl.Series:
+    if len(text) < WORTH_THREADS:
+        return text.cast(own_categories())
+    coded = text.to_frame("name").lazy().select(pl.col("name").cast(own_categories()))
+    return coded.collect(engine="streaming").to_series().alias(text.name)
 
 
 def names_by_code(coded: pl.Series) -> pl.Series:
@@ -141,11 +147,16 @@ class SparseColumns(dict[str, tuple["array[int]", list[str]]]):
 
     def _column(self, key: str, height: int) -> pl.Series:
         rows = np.frombuffer(self[key][0], dtype=np.uint32)
-        pairs = pl.DataFrame({"row": rows, "value": pl.Series(self[key][1], dtype=pl.String)})
+        values = pl.Series("value", self[key][1], dtype=pl.String)
         if (rows[1:] <= rows[:-1]).any():  # a list, or a key given twice: keep every value
             distinct = pl.col("value").unique(maintain_order=True)
-            pairs = pairs.group_by("row").agg(distinct.str.join("; ")).sort("row")
-        position = np.full(height, pairs.height, dtype=np.uint32)
-        position[pairs["row"].to_numpy()] = np.arange(pairs.height)
-        values = pairs.select(pl.when(pl.col("value").str.strip_chars() != "").then("value"))
-        return values.to_series().extend_constant(None, 1).gather(position)
+            pairs = pl.DataFrame({"row": rows, "value": values}).group_by("row")
+            joined = pairs.agg(distinct.str.join("; ")).sort("row")
+            rows, values = joined["row"].to_numpy(), joined["value"]
+        if (is_blank := values.str.strip_chars() == "").any():
+            values = values.set(is_blank, None)
+        if len(rows) == height:
+            return values
+        position = np.full(height, len(rows), dtype=np.uint32)
+        position[rows] = np.arange(len(rows))
+        return values.extend_constant(None, 1).gather(position)

@@ -4,13 +4,13 @@ It takes a column only if every cell is plainly valid. Anything else is left to 
 """
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from ...arrays import Ints
+from ...side_by_side import each
 
 _LAYOUT = re.compile(
     rb"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.(?P<fraction>\d{1,9}))?"
@@ -38,8 +38,7 @@ def read_iso_times(cells: pl.Series) -> tuple[pl.Series, pl.Series] | None:
 
     try:
         read(0)  # most other columns fail here
-        with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-            list(pool.map(read, range(_ROWS_AT_ONCE, len(filled), _ROWS_AT_ONCE)))
+        each(read, range(_ROWS_AT_ONCE, len(filled), _ROWS_AT_ONCE), rows=len(filled))
     except _IrregularError:
         return None
     time, offset = pl.Series(times).cast(pl.Datetime("us")), pl.Series(offsets)

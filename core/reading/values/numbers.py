@@ -39,7 +39,9 @@ def parse_numbers(cells: pl.Series, decimal: Decimal | None = None) -> Numbers:
         return Numbers(
             values.set(values.is_infinite(), None), values.is_infinite().fill_null(False), None
         )
-    looks_plain = decimal != "," and _shows_its_point(cells)
+    if _are_whole(cells.head(1000)) and _are_whole(cells):
+        return Numbers(cells.cast(pl.Float64), pl.repeat(False, len(cells), eager=True), decimal)
+    looks_plain = decimal == "." or (decimal is None and _shows_its_point(cells))
     if looks_plain and not is_coded(cells) and (plain := _plain_numbers(cells.cast(pl.String))):
         return plain
     texts, code = names_and_codes(cells)
@@ -69,6 +71,10 @@ def share_of_numbers(sample: pl.Series) -> float:
     text = sample.cast(pl.String).drop_nulls()
     readings = _both_readings(text.filter(~text.str.to_lowercase().is_in(NO_VALUE)))
     return float(readings.select(pl.coalesce(".", ",").is_not_null().mean()).item() or 0)
+
+
+def _are_whole(cells: pl.Series) -> bool:
+    return cells.dtype == pl.String and cells.str.contains(r"^-?[0-9]{1,15}$").all()
 
 
 def _shows_its_point(cells: pl.Series) -> bool:

@@ -1,8 +1,10 @@
 """Each of an entity's events, judged on what came before it."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,6 +12,7 @@ import polars as pl
 from ...arrays import Floats
 from ...log import EventLog
 from ...progress import stop_if_cancelled
+from ...side_by_side import each
 from .entities import as_names, entity_rows, is_performer, part_of_day
 from .running import Memory, Timeline
 from .signatures import LEAST_HISTORY, SHORT_HALF_LIFE, signature
@@ -45,7 +48,7 @@ def judge(
     later = _judged(log, column, habits, rows[cut:], memory)
     if not cut:
         return later
-    early = _judged(log, column, habits, rows[:cut], Memory({}))
+    early = _judged(log, column, habits, rows[:cut], Memory())
     return Judged(
         pl.concat([early.rows, later.rows]),
         pl.concat([early.amounts, later.amounts]),
@@ -62,13 +65,11 @@ def _judged(
         placed[table["row"].to_numpy() - int(rows["row"].head(1).sum())] = values
         return placed
 
-    with ThreadPoolExecutor(2) as pool:  # each part has its own names in `memory`
-        started = [pool.submit(part, rows, memory) for part in (_amounts, _paces)]
-        by_habit = {}
-        for name, table in _habits(log, column, habits, rows, memory):
-            by_habit[name] = table
-            stop_if_cancelled()
-    amounts, paces = (part.result() for part in started)
+    parts: list[Callable[[], Any]] = [  # each has its own names in `memory`
+        lambda: dict(_habits(log, column, habits, rows, memory)),
+        *(partial(part, rows, memory) for part in (_paces, _amounts)),
+    ]
+    by_habit, paces, amounts = each(call, parts, rows=rows.height)
     surprise = np.zeros(rows.height)
     for table in (paces, *by_habit.values()):
         surprise += of_each_row(table, table["surprise"].to_numpy())
@@ -153,6 +154,7 @@ def _habits(
 
 def _habit(name: str, rows: pl.DataFrame, values: pl.Series, memory: Memory) -> pl.DataFrame:
     """How rare each value is for its entity, beyond how rare its values usually are."""
+    stop_if_cancelled()
     rows = rows.select("row", "time", "entity", value=values).drop_nulls("value")
     every = np.ones(rows.height, dtype=bool)
 

@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats, Ints, Mask, run_starts, stable_order
+from ...case_hashes import Hashes
 
 # Multiples of this add up exactly, so the order of tied rows cannot even change a rounding.
 _GRAIN = 2.0**-20
+_EVERYONE = pl.DataFrame({"all": [""]})
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +26,6 @@ class Timeline:
     @classmethod
     def of(cls, rows: pl.DataFrame, *keys: str) -> "Timeline":
         """`rows` are in the order of their `time`, and the key columns are categorical."""
-        if not keys:
-            rows, keys = rows.with_columns(all=pl.lit("", pl.Enum([""]))), ("all",)
         code = np.zeros(rows.height, dtype=np.int64)
         for key in keys:
             part = rows[key].to_physical().to_numpy().astype(np.int64)
@@ -37,8 +37,14 @@ class Timeline:
         is_new = opens | run_starts(time)
         moment = np.empty(rows.height, dtype=np.int64)
         moment[order] = np.cumsum(is_new) - 1
-        names = rows.select(keys)[order[opens]].cast(pl.String)
+        firsts = pl.Series(order[opens], dtype=pl.UInt32)
+        spelled = [rows[key].gather(firsts).cast(pl.String) for key in keys]
+        names = pl.DataFrame(spelled) if keys else _EVERYONE.head(len(firsts))
         return cls(names, moment, np.cumsum(opens[is_new]) - 1, time[is_new])
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        return self.keys.hash_rows().to_numpy()
 
     @cached_property
     def firsts(self) -> Ints:
@@ -54,11 +60,36 @@ class Timeline:
         return np.arange(len(self.group)) - self.firsts[self.group]
 
 
-class Memory:
-    """Continues from the `tables` of an earlier log. Each name is used once a log."""
+class Past:
+    """The `Memory.tables` of an earlier log, indexed so that one case finds its rows quickly."""
 
     def __init__(self, tables: dict[str, pl.DataFrame]) -> None:
-        self.tables = dict(tables)
+        self._sorted: dict[str, tuple[Hashes, Floats]] = {}
+        for name, table in tables.items():
+            if table.height:
+                hashes = table.drop("state").hash_rows().to_numpy()
+                order = np.argsort(hashes)
+                self._sorted[name] = hashes[order], table["state"].to_numpy()[order]
+
+    def recall(self, name: str, line: Timeline, otherwise: float) -> Floats:
+        if name not in self._sorted:
+            return np.full(line.keys.height, otherwise)
+        hashes, states = self._sorted[name]
+        at = np.minimum(np.searchsorted(hashes, line.hashes), len(hashes) - 1)
+        return np.where(hashes[at] == line.hashes, states[at], otherwise)
+
+
+class Memory:
+    """Continues from the past, if there is one. Each name is used once a log."""
+
+    def __init__(self, past: Past | None = None) -> None:
+        self._recall = (past or Past({})).recall
+        self._states: dict[str, tuple[pl.DataFrame, Floats]] = {}
+
+    @property
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Where the groups of this log stand after it."""
+        return {name: keys.with_columns(state=last) for name, (keys, last) in self._states.items()}
 
     def earlier(
         self, name: str, line: Timeline, values: Floats | Mask, *, half_life: float = np.inf
@@ -74,27 +105,15 @@ class Memory:
         if kept < 1:
             swap *= (kept ** np.arange(line.place.max(initial=0) + 1))[line.place]
         before = running[:-1] + swap
-        self._keep(name, line, before[line.lasts] * kept + added[line.lasts])
+        self._states[name] = line.keys, before[line.lasts] * kept + added[line.lasts]
         return np.asarray(before[line.moment])
 
     def previous_time(self, name: str, line: Timeline) -> Floats:
         """For each row, its group's latest earlier time, or NaN."""
         previous = np.roll(line.time, 1)
         previous[line.firsts] = self._recall(name, line, np.nan)
-        self._keep(name, line, line.time[line.lasts])
+        self._states[name] = line.keys, line.time[line.lasts]
         return previous[line.moment]
-
-    def _recall(self, name: str, line: Timeline, otherwise: float) -> Floats:
-        if name not in self.tables:
-            return np.full(line.keys.height, otherwise)
-        known = line.keys.join(self.tables[name], line.keys.columns, "left", maintain_order="left")
-        return known["state"].fill_null(otherwise).to_numpy()
-
-    def _keep(self, name: str, line: Timeline, state: Floats) -> None:
-        table = line.keys.with_columns(state=state)
-        if name in self.tables:
-            table = pl.concat([self.tables[name].join(table, line.keys.columns, "anti"), table])
-        self.tables[name] = table
 
 
 def _running_sum(values: Floats, kept: float) -> Floats:

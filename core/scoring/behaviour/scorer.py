@@ -17,7 +17,7 @@ from ..reasons import or_else
 from ..scorer import REASON_SCHEMA, Fit
 from .entities import NEEDS_TIMES, check_can_follow, entity_columns, habit_columns, is_performer
 from .judging import Judged, judge
-from .running import Memory
+from .running import Memory, Past
 from .signatures import LEAST_HISTORY
 from .wording import NOTED, row_reasons
 
@@ -36,6 +36,10 @@ class Signatures:
     column: str
     of_performers: bool
     tables: dict[str, pl.DataFrame]
+
+    @cached_property
+    def past(self) -> Past:
+        return Past(self.tables)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +61,7 @@ class BehaviourModel:
                     "Export the log again, or fit a model on this one."
                 )
         judged = {
-            each.column: judge(log, each.column, self.habits, Memory(each.tables), self.until)
+            each.column: judge(log, each.column, self.habits, Memory(each.past), self.until)
             for each in self.signatures
         }
         return BehaviourScores(log, judged)
@@ -95,7 +99,8 @@ class BehaviourScores:
     def reasons(self, cases: Ints) -> pl.DataFrame:
         reasons = self._noted(cases)
         for standing, sentence in ((3, _USUAL), (2, _USUAL_FOR_PEERS), (1, _FIRST), (0, _UNJUDGED)):
-            reasons = or_else(reasons, cases[self._standing[cases] == standing], sentence)
+            if len(alike := cases[self._standing[cases] == standing]):
+                reasons = or_else(reasons, alike, sentence)
         return reasons
 
     def _noted(self, cases: Ints) -> pl.DataFrame:
@@ -105,6 +110,8 @@ class BehaviourScores:
         for column, judged in self.judged.items():
             case, score = judged.rows["case"].to_numpy(), judged.rows["score"].to_numpy()
             rows = judged.rows.filter(is_open[case] & (score == self.values[case]))
+            if rows.is_empty():
+                continue
             rows = rows.unique("case", keep="first", maintain_order=True)
             is_open[rows["case"].to_numpy()] = False
             found = row_reasons(judged, column, rows["row"])
@@ -137,7 +144,7 @@ class BehaviourScores:
 @per_log
 def followed(log: EventLog, column: str) -> tuple[Judged, Signatures]:
     """One column's events judged from the start of the log, and the signatures at its end."""
-    memory, of_performers = Memory({}), is_performer(log, column)
+    memory, of_performers = Memory(), is_performer(log, column)
     judged = judge(log, column, () if of_performers else habit_columns(log), memory)
     return judged, Signatures(column, of_performers, memory.tables)
 

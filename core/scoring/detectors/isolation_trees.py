@@ -22,6 +22,7 @@ LEAF = -1
 Bytes = NDArray[np.uint8]
 EVERY_PATH = np.arange(PATHS, dtype=np.uint8)
 
+_FEW_CASES = 8
 _CASES_AT_ONCE = 2**18
 _TRIES = (1, 2, 4, 8, 16, 32)
 
@@ -76,6 +77,9 @@ class IsolationTrees:
 
     def paths(self, columns: Sequence[Column], blanks: Floats, n_cases: int) -> Bytes:
         """Trees by cases: the path that each case takes. A NaN in column `i` is `blanks[i]`."""
+        if n_cases <= _FEW_CASES and columns:
+            matrix = np.column_stack(columns).astype(np.float64)
+            return self.walk(np.where(np.isnan(matrix), blanks, matrix))
         paths = np.empty((len(self.feature), n_cases), dtype=np.uint8)
         for start in range(0, n_cases, _CASES_AT_ONCE):
             batch = slice(start, start + _CASES_AT_ONCE)

@@ -14,6 +14,7 @@ _DISTANCES = "..detectors.distances"
 _HOMES = {
     "training": ".training:TrainingLog",
     "training needs": ".needs:Needs",
+    "training headings": ".headings:Headings",
     "training cases": ".seen_cases:SeenCases",
     "training aspect": "..drift:Aspect",
     "feature": "...features.feature:Feature",

@@ -16,7 +16,7 @@ from .codec import decode, encode
 from .saved_model import ModelCard, SavedModel
 from .training import TrainingLog
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".ctmodel"
 MAX_BYTES = 1_000_000_000  # unpacked
 MAX_PARTS = 100_000

@@ -1,7 +1,7 @@
 """What a model reads of a log, so that a log without it is refused by name."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 
 from ...errors import InputError
 from ...features.derived import measure_of
@@ -11,6 +11,7 @@ from ...log import EventLog
 from ..detectors.default.columns import NameColumn
 from ..detectors.default.scorer import DefaultModel
 from ..scorer import Model
+from .headings import Headings
 
 _OPTIONS = {"times": "--timestamp", "performers": "--resource", "amounts": "--amount"}
 _READ_BY = {
@@ -27,6 +28,7 @@ _READ_BY = {
 class Needs:
     roles: tuple[str, ...]  # of "times", "performers" and "amounts"
     columns: tuple[str, ...]
+    headings: Headings | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, model: Model, log: EventLog) -> "Needs":
@@ -39,7 +41,8 @@ class Needs:
             part.name if isinstance(part, NameColumn) else getattr(part, "column", None)
             for part in parts
         }
-        return cls(tuple(roles), tuple(name for name in log.attributes.columns if name in named))
+        columns = tuple(name for name in log.attributes.columns if name in named)
+        return cls(tuple(roles), columns, Headings.of(log))
 
     def check(self, log: EventLog) -> None:
         # A few cases may happen to leave a column blank. That is drift, not a missing column.
@@ -72,7 +75,7 @@ def _parts(value: object) -> Iterator[object]:
     """Every dataclass within a model."""
     if is_dataclass(value):
         yield value
-        value = [getattr(value, field.name) for field in fields(value)]
+        value = [getattr(value, own.name) for own in fields(value)]
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if isinstance(value, tuple | list):

@@ -97,7 +97,8 @@ class SavedModel:
     def scores(self, log: EventLog) -> tuple[Scores, Mask, Mask]:
         """With the cases that keep their scores from the training, and the others that it saw."""
         remembered, is_flattered = _remembered(log, self)
-        is_seen, scores = ~np.isnan(remembered), self.model.score(log)
+        is_seen, headings = ~np.isnan(remembered), self.training.needs.headings
+        scores = self.model.score(headings.applied_to(log) if headings else log)
         if is_seen.any() or is_flattered.any():
             scores = RememberedScores.of(scores, remembered, is_flattered)
         return scores, is_seen, is_flattered

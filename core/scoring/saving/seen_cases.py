@@ -3,11 +3,13 @@
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from ...arrays import Floats, Ints, Mask
+from ...key_index import KeyIndex
 from ...log import EventLog
 from ..scorer import Scores
 from .needs import Needs
@@ -30,8 +32,9 @@ class SeenCases:
 
         Those have changed since, have another id, or got no such score.
         """
-        both = _marks(log, needs).join(
-            self.table, on="case_id", how="left", suffix=" then", maintain_order="left"
+        marks, namesakes = _marks(log, needs), self._by_id.rows_for(log.case_ids)
+        both = marks.join(
+            namesakes, on="case_id", how="left", suffix=" then", maintain_order="left"
         )
         same = pl.col("content") == pl.col("content then")
         scores = both.select(pl.when(same).then("score")).to_series().to_numpy()
@@ -39,11 +42,22 @@ class SeenCases:
         opens_alike = pl.col("opening").eq_missing(pl.col("opening then"))
         changed = ~same & opens_alike & (bool(log.roles.case) or log.has_times)
         # Where cases seldom match in every detail, one that does is the same case.
-        contents = self.table["content"]
-        are_distinct = contents.n_unique() >= _MOSTLY * len(contents)
-        renamed = pl.col("content").is_in(contents.implode()) & are_distinct
+        contents = self._by_content.rows_for(marks["content"])["content"]
+        renamed = pl.col("content").is_in(contents.implode()) & self._are_distinct
         is_known = both.select((same | changed | renamed).fill_null(False))
         return scores, np.isnan(scores) & is_known.to_series().to_numpy()
+
+    @cached_property
+    def _by_id(self) -> KeyIndex:
+        return KeyIndex(self.table, "case_id")
+
+    @cached_property
+    def _by_content(self) -> KeyIndex:
+        return KeyIndex(self.table, "content")
+
+    @cached_property
+    def _are_distinct(self) -> bool:
+        return self.table["content"].n_unique() >= _MOSTLY * self.table.height
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ....arrays import Floats, Ints
 from ....features.columns import IDENTIFIER, columns_left_out
 from ....features.feature import Feature
 from ....formatting import counted, listed, quoted
+from ....key_index import KeyIndex
 from ....log import EventLog
 from .columns import attribute
 from .evidence import Evidence, Reason, of_all
@@ -101,15 +103,20 @@ class IdentifierNorm:
         uses = _uses(steps, self.column)
         return [self._shared(steps, uses), self._several(steps, uses)]
 
+    @cached_property
+    def _owners_by_value(self) -> KeyIndex | None:
+        return None if self.owners is None else KeyIndex(self.owners, "value")
+
     def _shared(self, steps: Steps, uses: pl.DataFrame) -> Evidence:
         ratio = np.zeros(steps.log.n_cases)
         shared = uses.clear()
-        if self.owners is not None:
+        if self._owners_by_value:
+            owners = self._owners_by_value.rows_for(uses["value"])
             own_id = steps.log.case_ids.gather(uses["case"])
             is_own = pl.col("ids").list.contains(pl.col("own id"))
             shared = (
                 uses.with_columns(own_id.alias("own id"))
-                .join(self.owners, on="value", maintain_order="left")
+                .join(owners, on="value", maintain_order="left")
                 .filter(pl.col("cases") > is_own.cast(pl.UInt32))
                 .unique("case", keep="first", maintain_order=True)
             )

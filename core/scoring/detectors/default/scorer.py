@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from ....arrays import Floats, Ints, Mask
 from ....log import EventLog
 from ....progress import Progress, stop_if_cancelled, unwatched
-from ....side_by_side import side_by_side
+from ....side_by_side import WORTH_THREADS, side_by_side
 from ...reasons import or_else
 from ...scorer import MOST_REASONS, REASON_SCHEMA, Fit
 from .amounts import amount_measures
@@ -34,7 +34,6 @@ from .waits import time_measures
 _FAMILIES = dict.fromkeys(("skipped", "added", "repeated", "order"), "route")
 _FAMILIES |= dict.fromkeys(("performer", "value"), "values")
 _COUNTED = ("shared", "several")  # these ratios are plain rarities already
-_WORTH_THREADS = 10_000  # events
 _PRIOR = 0.5
 _NOTHING = 0.05  # the evidence at which the score is log10(2)
 _LENGTH_DISCOUNT = 0.75
@@ -97,7 +96,7 @@ class DefaultModel:
 
     def score(self, log: EventLog, *, is_linked: bool = False) -> "DefaultScores":
         steps = Steps(log, self.frame, is_linked=is_linked)
-        if log.n_events < _WORTH_THREADS:
+        if log.n_events < WORTH_THREADS:
             found = [norm.evidence(steps) for norm in self.norms]
         else:
             jobs = [partial(norm.evidence, steps) for norm in self.norms]

@@ -15,10 +15,14 @@ from ....periods import is_far_off
 _MOST_ACTIVITIES = 600  # rarer ones share one code, which bounds every table
 _TIE_REACH = 5
 _USUAL_OPENING = 0.05
+_MANY_MORE = 100
 
 
 def recoded(names: pl.Series, known: pl.Series) -> Ints:
     """The position of each name in `known`; `len(known)` if it is not there."""
+    if len(names) * _MANY_MORE < len(known):  # an Enum of them all would take longest
+        at = known.is_in(names.cast(pl.String).implode()).arg_true()
+        return np.append(at.to_numpy(), len(known)).astype(np.int32)[recoded(names, known[at])]
     codes = names.cast(pl.String).cast(pl.Enum(known), strict=False).to_physical()
     return codes.cast(pl.Int32).fill_null(len(known)).to_numpy()
 

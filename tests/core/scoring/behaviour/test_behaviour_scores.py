@@ -85,14 +85,14 @@ def test_running_sums_are_those_of_a_plain_loop(rows, half_life):
         expected.append(total)
     table = pl.DataFrame(rows, ["time", "key", "value"], orient="row")
     line = Timeline.of(table.with_columns(as_names(table["key"])), "key")
-    found = Memory({}).earlier("sum", line, table["value"].to_numpy(), half_life=half_life)
+    found = Memory().earlier("sum", line, table["value"].to_numpy(), half_life=half_life)
     assert found == pytest.approx(expected, abs=1e-9)
 
 
 def test_signatures_are_those_of_a_plain_loop():
     values = 3 + 0.1 * np.sin(np.arange(12))  # none is far enough out to be clipped
     table = pl.DataFrame({"time": range(12), "key": as_names(pl.Series(["a"] * 12))})
-    found = signature(Memory({}), "x", values, Timeline.of(table, "key"), Timeline.of(table))
+    found = signature(Memory(), "x", values, Timeline.of(table, "key"), Timeline.of(table))
     for at in range(5, 12):
         for level, half_life in ((found.level, 200), (found.recent, 5)):
             weights = [0.5 ** ((at - earlier) / half_life) for earlier in range(at)]

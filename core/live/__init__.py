@@ -1,0 +1,1 @@
+"""Scoring one case at a time, as it arrives."""

@@ -1,0 +1,131 @@
+"""One case's events, sent as JSON, read as its model's training log was read."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from ..errors import InputError
+from ..formatting import counted, listed, quoted
+from ..log import EventLog
+from ..reading.formats.json_records import json_values, table_of_records
+from ..reading.interpret import interpret_strictly
+from ..reading.settings import ReadSettings
+from ..reading.table import Table, as_text
+from ..reading.values.numbers import parse_numbers
+from ..scoring.saving.headings import Headings
+
+MAX_EVENTS = 1_000
+MAX_FIELDS = 200  # different ones, over all events
+_SHAPE = 'Send one JSON object, such as {"events": [{"case_id": "1", "activity": "Pay"}]}.'
+_FORMS = ("date_format", "decimal", "timezone", "lifecycle")
+
+
+class CaseReader:
+    def __init__(
+        self, headings: Headings, options: ReadSettings, *, compared: Iterable[str]
+    ) -> None:
+        """Of `options`, only the forms count. Dates are read in the `compared` columns alone."""
+        roles, self._types = headings.roles, headings.types
+        self._roles = replace(roles, case_amount=options.case_amount or roles.case_amount)
+        folded = {name.casefold().removeprefix("case:") for name in compared}
+        dates = {name for name in roles.dates if name.casefold() in folded}
+        self._settings = ReadSettings(
+            case=roles.case,
+            activity=roles.activity or "",
+            timestamp=_parts(roles.timestamp),
+            start=_parts(roles.start),
+            resource=roles.resource or "",
+            amount=roles.amount or "",
+            currency=roles.currency or "",
+            transition=roles.transition or "",
+            rows_are_cases=not roles.activity,
+            # The reader guesses no type for an entity. The model's types and roles follow.
+            entities=tuple(name for name in self._types if name not in dates),
+            **{name: getattr(options, name) for name in _FORMS},
+        )
+        own = {"case_id": "+".join(roles.case), "activity": roles.activity, "amount": roles.amount}
+        own |= {"timestamp": roles.timestamp, "resource": roles.resource}
+        self._usual_names = {usual: heading for usual, heading in own.items() if heading}
+
+    def read(self, text: str) -> tuple[EventLog, list[str]]:
+        """The case, and the fields that its model does not know."""
+        table, unknown = self._under_known_headings(_table(_events(text)))
+        settings = self._settings
+        if settings.transition not in table.cells.columns:
+            settings = replace(settings, transition="")
+        if settings.amount in table.point_columns:  # JSON numbers, whatever --decimal says of text
+            settings = replace(settings, decimal=".")
+        log = interpret_strictly(table, settings)
+        if log.n_cases > 1:
+            raise InputError(
+                f"The events are of {counted(log.n_cases, 'case')}. Send one at a time."
+            )
+        accounts = tuple(sorted({*self._roles.system_accounts, *log.roles.system_accounts}))
+        roles = replace(self._roles, system_accounts=accounts)
+        attributes = [self._typed(values, table) for values in log.attributes]
+        return replace(log, roles=roles, attributes=pl.DataFrame(attributes)), unknown
+
+    def _under_known_headings(self, table: Table) -> tuple[Table, list[str]]:
+        needed = _role_columns(self._settings)
+        known = {name.casefold(): name for name in (*needed, *self._types)}
+        columns: dict[str, pl.Series] = {}
+        unknown = []
+        for values in table.cells:
+            folded = values.name.casefold()
+            name = known.get(folded) or self._usual_names.get(folded)
+            if name is None:
+                unknown.append(values.name)
+            elif columns.setdefault(name, values) is not values:
+                raise InputError(f"Two fields stand for {quoted(name)}. Send one of them.")
+        if missing := [name for name in needed if name not in columns]:
+            raise InputError(
+                f"The events lack {listed(map(quoted, missing), most=12)}. Send each field of the "
+                "model's log, with null where it is empty."
+            )
+        points = frozenset(name for name in columns if columns[name].name in table.point_columns)
+        return replace(table, cells=pl.DataFrame(columns), point_columns=points), unknown
+
+    def _typed(self, values: pl.Series, table: Table) -> pl.Series:
+        kind = self._types.get(values.name, pl.String())
+        if kind == pl.String:
+            return as_text(values)
+        is_json_number = values.name in table.point_columns
+        read = parse_numbers(values, "." if is_json_number else self._settings.decimal)
+        if read.unreadable.any():
+            raise InputError(f"{quoted(values.name)} takes numbers, as in the model's log.")
+        numbers = read.values.alias(values.name)
+        return numbers.cast(kind) if (numbers == numbers.floor()).all() else numbers
+
+
+def _parts(heading: str | None) -> tuple[str, ...]:
+    return tuple(heading.split(" + ")) if heading else ()
+
+
+def _role_columns(settings: ReadSettings) -> list[str]:
+    single = (settings.activity, settings.resource, settings.amount, settings.currency)
+    several = (*(settings.case or ()), *(settings.timestamp or ()), *(settings.start or ()))
+    return [*several, *filter(None, single)]
+
+
+def _events(text: str) -> list[dict[str, Any]]:
+    try:
+        [(_, body)] = json_values(text)
+    except ValueError as error:
+        raise InputError(f"The request is not valid JSON. {_SHAPE}") from error
+    events = body.get("events") if isinstance(body, dict) else None
+    if not (isinstance(events, list) and events and all(isinstance(e, dict) for e in events)):
+        raise InputError(f"The request has no list of events. {_SHAPE}")
+    if len(events) > MAX_EVENTS:
+        raise InputError(f"The case has more than the limit of {MAX_EVENTS:,} events.")
+    shared = {name: value for name, value in body.items() if name != "events"}
+    if len(set(shared).union(*events)) > MAX_FIELDS:
+        raise InputError(f"The events have more than the limit of {MAX_FIELDS} fields.")
+    return [shared | event for event in events]
+
+
+def _table(events: list[dict[str, Any]]) -> Table:
+    # A null says that the field is there and empty, which a file's header would have said.
+    blanked = ({name: "" if v is None else v for name, v in event.items()} for event in events)
+    return table_of_records(enumerate(blanked, start=1))
