@@ -1,6 +1,7 @@
 """A review's history, and where each case stands after it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -117,7 +118,13 @@ Standings = Mapping[str, Standing]
 
 
 def person(name: str) -> str:
-    """What makes two spellings of a name one reviewer."""
+    """What makes two spellings of a name one reviewer. A signed-in one is their address.
+
+    >>> person("Auditor  1"), person("Auditor 1 <a1@example.org>")
+    ('auditor 1', 'a1@example.org')
+    """
+    if signed := re.search(r"(?:^| )<([^<>\s]+@[^<>\s]+)>$", name):
+        return signed[1]
     return " ".join(name.split()).casefold()
 
 

@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from ..errors import InputError
+from ..permission import require_permission
 from ..scoring.ranking import Ranking
 from ..scoring.saving.model_file import SUFFIX, load_model, read_card, save_model
 from ..scoring.saving.saved_model import ModelCard, SavedModel
@@ -69,6 +70,7 @@ class Models:
         return path
 
     def delete(self, model_id: str) -> None:
+        require_permission()
         shutil.rmtree(self.path(model_id).parent)
         _load.cache_clear()
 

@@ -1,13 +1,16 @@
 """The process model that a stored log is checked against."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
+from ..errors import InputError
 from ..mining.conformance.model import ProcessModel
 from ..mining.conformance.model_file import read_model
+from ..permission import require_permission
 from .files import publish, staged
 from .store import Workspace
 
@@ -42,10 +45,13 @@ def stored_model(workspace: Workspace, log_id: str) -> ReferenceModel | None:
     if not (folder / "entry.json").is_file():
         return None
     entry = json.loads((folder / "entry.json").read_text())
+    if not re.fullmatch("[0-9a-f]{64}", str(entry["digest"])):  # it becomes a path
+        raise InputError("The stored process model is damaged. Upload its file again.")
     return ReferenceModel(**entry, model=_read(folder / f"{entry['digest']}.xml"))
 
 
 def remove_model(workspace: Workspace, log_id: str) -> None:
+    require_permission()
     (_folder(workspace, log_id) / "entry.json").unlink(missing_ok=True)
     _remove_files(workspace, log_id)
 

@@ -20,6 +20,7 @@ from platformdirs import user_data_path
 
 from ..errors import InputError
 from ..log import EventLog
+from ..permission import require_permission
 from ..progress import Progress, unwatched
 from ..reading.importer import File, import_log
 from ..reading.report import ImportReport
@@ -232,6 +233,7 @@ class Workspace:
 
     def forget(self, files: Sequence[StoredFile]) -> None:
         """Remove those of these source files that no stored log was read from."""
+        require_permission()
         used = self._used_sources()
         for file in files:
             if file.sha256 not in used:
@@ -260,6 +262,7 @@ class Workspace:
         return {f.sha256 for entry in self.entries() for f in (*entry.files, entry.case_file) if f}
 
     def _forget_unused_sources(self) -> None:
+        require_permission()
         old = time.time() - _UNUSED_SOURCE_SECONDS
         for crashed in self.root.glob(".staging-*"):
             if crashed.stat().st_mtime < old - 23 * 3600:
