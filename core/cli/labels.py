@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..features.labelling import label_by_column, label_by_file, read_label_file
+from ..features.labelling import LabelFile, read_label_file
 from ..log import EventLog
 from ..reading.report import ImportReport
 from ..reading.sources import Source
@@ -24,22 +24,21 @@ class LabelOptions:
             raise InputError("--label-by-verdicts goes with neither --labels nor --label-value.")
 
     def apply(self, log: EventLog, files: list[Source], report: ImportReport) -> EventLog:
-        value, blank_is_no = self.label_value, self.blank_is_no
-        if self.label_file:
-            file = read_label_file(self.label_file)
-            notice(file.match_in_words(log, self.file_column))
-            return label_by_file(
-                log, file, column=self.file_column, value=value, blank_is_no=blank_is_no
-            )
-        if self.label_verdicts:
-            from ..workspace.store import Workspace
-            from ..workspace.verdict_labels import label_by_verdicts
-            from ..workspace.verdicts import Verdicts
-
-            log = label_by_verdicts(log, Verdicts.of_files(Workspace.default(), files, log, report))
-        if value is None and not blank_is_no:
+        if self == NO_LABEL_OPTIONS:
             return log
-        return label_by_column(log, value=value, blank_is_no=blank_is_no)
+        # Slow to import, and most commands are given no labels.
+        from ..workspace.label_sources import with_labels
+        from ..workspace.store import Workspace
+        from ..workspace.verdicts import Verdicts
+
+        source: LabelFile | Verdicts | None = None
+        if self.label_file:
+            source = read_label_file(self.label_file)
+            notice(source.match_in_words(log, self.file_column))
+        elif self.label_verdicts:
+            source = Verdicts.of_files(Workspace.default(), files, log, report)
+        column, value = self.file_column, self.label_value
+        return with_labels(log, source, column=column, value=value, blank_is_no=self.blank_is_no)
 
 
 NO_LABEL_OPTIONS = LabelOptions()

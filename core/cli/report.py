@@ -79,6 +79,10 @@ def _report(
     announce(paper.work.whole, paper.work.report)
     with output_file(output) as file:
         file.write(pack.getbuffer())
+    if paper.label_file and labels.label_verdicts:  # the verdicts will change, and these must not
+        with output_file(kept := output.with_suffix(".labels.parquet")) as file:
+            file.write(paper.label_file)
+        notice(f"Wrote the labels of all cases to {kept}. Keep it apart from the pack.")
     for text in (*paper.notices, paper.work.review.notice):
         notice(text)
     notice(f"Wrote the workpaper: {paper.contents_in_words()}.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from ..conditions.filtering import in_scope
 from ..formatting import counted, listed, quoted
-from ..log import EventLog
-from ..reading.report import ImportReport
+from ..reading.importer import import_log
 from ..reading.settings import ReadSettings
 from ..scoring.methods import DEFAULT_METHOD, METHODS
 from ..scoring.ranking import DEFAULT_SEED, rank_cases
@@ -15,14 +15,11 @@ from ..workspace.review import Review
 from ..workspace.review_files import Content, check_format, write_results
 from ..workspace.store import Workspace
 from ..workspace.verdicts import Verdicts
-from .options import Request, reads_log, terminal_progress
+from .options import Request, announce, terminal_progress, with_shared_options
 from .output import notice, output_file
 
 
-@reads_log
-def command(
-    log: EventLog,
-    report: ImportReport,
+def _verdicts(
     request: Request,
     output: Annotated[
         Path | None,
@@ -42,13 +39,16 @@ def command(
     workspace = Workspace.default()
     if request.settings == ReadSettings() and not request.cases:
         stored = workspace.open(workspace.entry_of(request.sources).id)
-        labelled = request.labels.apply(stored.log, request.sources, stored.report)
-        log, verdicts = labelled.where(*request.filters), Verdicts(workspace, stored)
-        notice(
-            f"Used the log as it was last read in the workspace: {stored.report.roles_in_words()}."
-        )
+        whole, report, verdicts = stored.log, stored.report, Verdicts(workspace, stored)
+        notice("Used the log as it was last read in the workspace.")
     else:
-        verdicts = Verdicts.of_files(workspace, request.sources, log, report)
+        with terminal_progress() as progress:
+            whole, report = import_log(
+                request.sources, request.settings, cases=request.cases, progress=progress
+            )
+        verdicts = Verdicts.of_files(workspace, request.sources, whole, report)
+    announce(whole, report)
+    log = in_scope(request.labels.apply(whole, request.sources, report), request.filters).log
     with terminal_progress() as progress:
         review = Review(rank_cases(log, method=method, seed=seed, progress=progress), verdicts)
     with output_file(output) as file:
@@ -63,3 +63,7 @@ def command(
             f"There are no verdicts on this log with {column} as the case id. If it was reviewed "
             "with another case column, name that with --case."
         )
+
+
+# Not `reads_log`: the workspace may hold the log already read, with settings that it needs.
+command = with_shared_options(_verdicts, skipped=1, call=_verdicts, log_is_needed=True)

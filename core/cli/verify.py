@@ -27,6 +27,9 @@ def command(
     model: Annotated[
         Path | None, Option(metavar="FILE", help="The saved model, if one scored the cases.")
     ] = None,
+    labels: Annotated[
+        Path | None, Option(metavar="FILE", help="The label file that a one-case pack left out.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Write JSON.")] = False,
 ) -> None:
     """Recompute a workpaper from its source. Exits with 1, naming it, if anything differs."""
@@ -35,13 +38,16 @@ def command(
     options.check(log or [], log_is_needed=True)
     source = extracted(options) or log or []
     with terminal_progress() as progress:
-        result = verify_workpaper(pack, source, cases=cases, model=model, progress=progress)
+        result = verify_workpaper(
+            pack, source, cases=cases, model=model, labels=labels, progress=progress
+        )
     digest = Source.of(pack).sha256()
     if as_json:
         found = {"verified": bool(result), "differences": list(map(vars, result.differences))}
-        say_json(found | {"figures": result.figures, "notes": result.notes, "sha256": digest})
+        found |= {"figures": result.figures, "reworded": result.reworded, "notes": result.notes}
+        say_json(found | {"sha256": digest})
     else:
-        for text in (*map(str, result.differences), *result.notes, result.conclusion):
+        for text in (*result.details, result.conclusion):
             say(text)
         notice(f"SHA-256 of the zip: {digest}")
     if not result:

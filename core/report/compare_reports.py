@@ -1,6 +1,5 @@
 """Where a recorded HTML report differs from the one that the recomputed figures give."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html.parser import HTMLParser
@@ -8,20 +7,9 @@ from html.parser import HTMLParser
 from ..formatting import shortened
 from .compare_values import ABSENT, mismatch
 
-# Graphviz measures text with the computer's own fonts, so positions differ between computers.
-_POSITIONS = re.compile(
-    rb' (?:d|points|x|y|cx|cy|rx|ry|width|height|viewBox|transform)="[-\w\s.,()]*"'
-)
-_DRAWING = re.compile(rb"<(?:svg|g|path|polygon|polyline|ellipse|text) [^<>]*>")
-
-
-def without_positions(report: bytes) -> bytes:
-    return _DRAWING.sub(lambda tag: _POSITIONS.sub(b"", tag[0]), report)
-
 
 def report_differences(recorded: bytes, recomputed: bytes) -> Iterator[str]:
-    """Everything counts but where a map's boxes and arrows lie: a style can hide a figure too."""
-    recorded, recomputed = without_positions(recorded), without_positions(recomputed)
+    """Every byte counts: a style can hide a figure too."""
     if recorded == recomputed:
         return
     theirs, ours = _Texts(recorded).texts, _Texts(recomputed).texts

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections.abc import Iterator
 
 from ..formatting import quoted, shortened
 
@@ -23,24 +22,6 @@ def is_same(recorded: object, recomputed: object) -> bool:
             math.isclose(recorded, recomputed, rel_tol=1e-9, abs_tol=1e-9)
         )
     return type(recorded) is type(recomputed) and recorded == recomputed
-
-
-def value_differences(recorded: object, recomputed: object, place: str = "") -> Iterator[str]:
-    """For JSON values. It goes no deeper than `recomputed`, which is ours."""
-    lead = f"{place} › " if place else ""
-    if isinstance(recorded, dict) and isinstance(recomputed, dict):
-        for key in recomputed | recorded:
-            pair = recorded.get(key, ABSENT), recomputed.get(key, ABSENT)
-            yield from value_differences(*pair, lead + shortened(key))
-    elif isinstance(recorded, list) and isinstance(recomputed, list):
-        if len(recorded) != len(recomputed):
-            yield mismatch(f"{lead}number of rows", len(recorded), len(recomputed))
-        for number, (theirs, ours) in enumerate(zip(recorded, recomputed, strict=False), start=1):
-            first = next(iter(ours.values()), None) if isinstance(ours, dict) else None
-            name = f" ({shortened(first)})" if isinstance(first, str) else ""
-            yield from value_differences(theirs, ours, f"{lead}row {number}{name}")
-    elif not is_same(recorded, recomputed):
-        yield mismatch(place, recorded, recomputed)
 
 
 def mismatch(place: str, recorded: object, recomputed: object) -> str:

@@ -11,26 +11,42 @@ from .compare_values import is_same, mismatch
 from .pack import MOST_MEMBERS, read_member
 
 _SPARE_BYTES = 5_000_000  # by which it may be larger than twice ours, unpacked
-_NUMBER = re.compile(rb"<v>[^<]*</v>")
-_WIDTHS = re.compile(rb'(<col min="\d+" max="\d+") width="[1-9][\d.]*"')
+_NO_CELLS = re.compile(r"docProps/(app|core)\.xml|\[Content_Types]\.xml|.*\.rels|xl/theme/.*\.xml")
+# All that a workbook of plain cells has, in any format so far: each element, or its attribute.
+_PLAIN = re.compile(
+    r"""workbook|bookViews|sheets|definedNames|(fileVersion|workbookView|definedName|calcPr)\b.*
+    |workbookPr(\ defaultThemeVersion=.*)?|sheet(\ (name|sheetId|id)=.*)?
+    |worksheet|sheetViews|cols|sheetData|is|v|r|rPr|(dimension|pane|selection|pageMargins)\b.*
+    |sheetView(\ (tabSelected|workbookViewId)=.*)?|sheetFormatPr(\ defaultRowHeight=15)?
+    |col(\ (min|max|width|customWidth)=[1-9][\d.]*)?|row(\ (r|spans)=.*)?|c(\ [rst]=.*)?
+    |t(\ space=preserve)?|autoFilter(\ ref=.*)?
+    |styleSheet|(fonts|fills|borders|cellStyleXfs|cellXfs|cellStyles)(\ count=.*)?
+    |font|b|sz(\ val=11)?|color(\ theme=1)?|(name|rFont)(\ val=Calibri)?|(family|scheme)\b.*
+    |fill|patternFill(\ patternType=(none|gray125))?|border|left|right|top|bottom|diagonal
+    |xf(\ (numFmtId=0|(fontId|fillId|borderId|xfId|applyFont)=.*))?
+    |(cellStyle|dxfs|tableStyles)\b.*""",
+    re.VERBOSE | re.DOTALL,
+)
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 _Parts = dict[str, bytes]
 
 
 def workbook_differences(recorded: bytes, recomputed: bytes) -> Iterator[str]:
-    """Cells first. If they agree, all else must too: a number format can show any figure."""
+    """Cells first. If they agree, they must also be plain: a number format can show any figure."""
     if recorded == recomputed:
         return
     ours = _parts(recomputed)
     try:
         theirs = _parts(recorded, most_bytes=2 * sum(map(len, ours.values())) + _SPARE_BYTES)
         in_cells = list(_cell_differences(theirs, ours))
+        changed = [
+            n for n, part in theirs.items() if part != ours.get(n) and not _is_plain(n, part)
+        ]
     except Exception:  # zipfile, zlib and the XML parser each have several errors of their own
         yield "It cannot be read as a workbook, or is far larger than it should be."
         return
     yield from in_cells
-    changed = [name for name in ours | theirs if _form(ours, name) != _form(theirs, name)]
     if changed and not in_cells:
         yield (
             "Its cells agree, but it was saved again or its formats were changed: "
@@ -49,9 +65,14 @@ def _parts(workbook: bytes, *, most_bytes: float = float("inf")) -> _Parts:
     return parts
 
 
-def _form(parts: _Parts, name: str) -> bytes | None:
-    """A part without its numbers, which may hold noise, and the widths that follow from them."""
-    return _WIDTHS.sub(rb"\1", _NUMBER.sub(b"<v/>", parts[name])) if name in parts else None
+def _is_plain(name: str, part: bytes) -> bool:
+    if _NO_CELLS.fullmatch(name):
+        return True
+    used = set()
+    for element in ElementTree.fromstring(part).iter():
+        used.add(tag := element.tag.rpartition("}")[2])
+        used.update(f"{tag} {key.rpartition('}')[2]}={value}" for key, value in element.items())
+    return all(map(_PLAIN.fullmatch, used))
 
 
 def _cell_differences(theirs: _Parts, ours: _Parts) -> Iterator[str]:

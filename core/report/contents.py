@@ -1,16 +1,15 @@
 """A workpaper's contents as plain values. The report, the workbook and the manifest show these."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 import polars as pl
 
-from ..formatting import counted, percent
-
 Cell = str | int | float | bool | None
-Look = Literal["score", "deviation", "share", "digits"]  # other decimals are shown like money
+# Other decimals are shown like money.
+Look = Literal["score", "deviation", "share", "digits", "time"]
 Layout = Literal["rows", "facts", "cards"]
 
 MOST_ROWS = 200_000
@@ -25,6 +24,7 @@ class Table:
     printed: int = MOST_ROWS  # how many of them the report shows
     layout: Layout = "rows"
     looks: Mapping[str, Look] = field(default_factory=dict)  # by column; in facts, by item
+    worded: Collection[str] = ()  # those whose text is our own, which a later version may reword
 
     @classmethod
     def of(
@@ -35,6 +35,7 @@ class Table:
         printed: int = MOST_ROWS,
         layout: Layout = "rows",
         looks: Mapping[str, Look] | None = None,
+        worded: Collection[str] = (),
     ) -> "Table":
         rows = [tuple(map(_cell, row)) for row in frame.head(MOST_ROWS).iter_rows()]
         return cls(
@@ -45,11 +46,17 @@ class Table:
             printed=printed,
             layout=layout,
             looks=looks or {},
+            worded=worded,
         )
 
     @classmethod
     def of_facts(
-        cls, name: str, facts: Mapping[str, object], looks: Mapping[str, Look] | None = None
+        cls,
+        name: str,
+        facts: Mapping[str, object],
+        looks: Mapping[str, Look] | None = None,
+        *,
+        worded: Collection[str] = (),
     ) -> "Table":
         """Facts without a value are left out."""
         cells = ((item, _cell(value)) for item, value in facts.items())
@@ -61,58 +68,24 @@ class Table:
             total=len(rows),
             layout="facts",
             looks=looks or {},
+            worded=worded,
         )
-
-    @property
-    def remark(self) -> str:
-        """Says which rows the report or the workbook leaves out."""
-        if self.total <= self.printed:
-            return ""
-        kept = "all" if self.total == len(self.rows) else f"the first {len(self.rows):,}"
-        shown = f"The first {self.printed:,} are shown. " if self.printed else ""
-        return (
-            f"{counted(self.total, 'row')}. {shown}The workbook's sheet “{self.name}” has {kept}."
-        )
-
-    def text(self, value: Cell, of: Cell) -> str:
-        """`value` as the report prints it. `of` is its column, or in facts its item."""
-        if value is None or isinstance(value, str):
-            return value or ""
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        steady = round(value, 9) + 0  # noise in the last digit must not tip the rounding
-        match self.looks.get(str(of)):
-            case "score":
-                return f"{steady:,.4f}"
-            case "deviation":
-                return f"{steady:.5f}"
-            case "share":
-                return percent(steady)
-            case "digits":
-                return str(steady)
-        return f"{value:,}" if isinstance(value, int) else f"{steady:,.2f}"
-
-    def is_numeric(self, column: int) -> bool:
-        return any(type(row[column]) in (int, float) for row in self.rows[: self.printed])
 
     def as_json(self) -> object:
         if self.layout == "facts":
             return {item: value for item, value in self.rows}  # noqa: C416
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
-    def as_frame(self) -> pl.DataFrame:
-        """Each cell keeps its own type, so that a figure among texts is still a number."""
-        return pl.DataFrame(
-            pl.Series(name, [row[place] for row in self.rows], dtype=pl.Object)
-            for place, name in enumerate(self.columns)
-        )
-
 
 @dataclass(frozen=True)
 class Picture:
     title: str
     caption: str
-    dot: str
+    svg: str
+    # What its figures may be, however it is drawn: the counts of the activities and of the paths.
+    # None is the start or the end.
+    boxes: Mapping[str, int] = field(default_factory=dict)
+    arrows: Mapping[tuple[str | None, str | None], int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from ..errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, REPORT, WORKBOOK = "manifest.json", "report.html", "workbook.xlsx"
 FINGERPRINTS, LABELS = "row-fingerprints.bin", "label-file.bin"
 MOST_BYTES = {
@@ -28,6 +28,7 @@ PackFile = str | PathLike[str] | IO[bytes]
 
 @dataclass(frozen=True)
 class Pack:
+    version: int  # of the format
     manifest: dict[str, Any]
     members: dict[str, bytes]  # those of `MOST_BYTES` that it has, without the manifest
     strangers: list[str]  # the names of any others, and of second copies
@@ -62,7 +63,7 @@ def read_pack(file: PackFile) -> Pack:
             f"This workpaper was written by a newer Casetrail, in format {version}; this one "
             f"reads up to format {FORMAT_VERSION}. Update Casetrail to verify it."
         )
-    return Pack(manifest, members, strangers)
+    return Pack(version, manifest, members, strangers)
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

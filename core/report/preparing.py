@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from hashlib import sha256
 
 from ..audit.rules.rule import Rule, rules_as_toml
 from ..conditions.condition import Condition
@@ -19,10 +20,13 @@ from ..workspace.history import Entry
 from ..workspace.rules import stored_rules
 from ..workspace.samples import Samples
 from ..workspace.store import LogEntry, StoredFile, StoredLog, Workspace
+from ..workspace.verdict_labels import LABEL_COLUMN
 from ..workspace.verdicts import Verdicts
+from .one_case import VERDICT_LABELS, verdicts_as_label_file, without_labels
 from .recipe import Labelling, Recipe, RecordedSample
+from .versions import installed_versions
 from .work import carry_out
-from .workpaper import Workpaper, installed_versions
+from .workpaper import Workpaper
 
 DEFAULT_TOP = 20
 
@@ -68,10 +72,20 @@ def make_workpaper(
     stored, history, notices = found.stored, found.history, list(found.notices)
     if rules is None:
         rules = stored_rules(workspace, stored.id) if stored.id else ()
-    if case is not None and not labelling.by_verdicts:
+    label_name = Source.of(label_file).name if label_file else VERDICT_LABELS
+    if label_file:
+        check_file(Source.of(label_file))
+    labels = Source.of(label_file).path.read_bytes() if label_file else None
+    if case is not None:
+        if labelling.by_verdicts:
+            labels, labelling = (
+                verdicts_as_label_file(history, case),
+                replace(labelling, column=LABEL_COLUMN),
+            )
         history = tuple(entry for entry in history if entry.case_id == case)
-    if case is not None and (label_file or labelling.by_verdicts):
-        notices.append("The pack holds the labels of other cases too, since the score needs them.")
+    if labels is not None:
+        file = StoredFile(label_name, sha256(labels).hexdigest(), len(labels))
+        labelling = replace(labelling, file=file, is_withheld=case is not None)
     saved = load_model(Source.of(model).path) if model else None
     subject = stored.name if case is None else f"case {case}"
     files, case_file = stored.files, stored.case_file
@@ -85,7 +99,7 @@ def make_workpaper(
         files=files,
         case_table=case_file,
         settings=stored.report.asked,
-        labelling=replace(labelling, file=described(label_file) if label_file else None),
+        labelling=labelling,
         filters=filters_as_toml(filters),
         method=saved.card.method if saved else method,
         seed=saved.card.seed if saved else seed,
@@ -96,13 +110,19 @@ def make_workpaper(
         rules=rules_as_toml(rules),
         samples=recorded_samples(workspace, stored) if stored.id and case is None else (),
         history=history,
+        fits_on_a_sample=True,
     )
-    labels = Source.of(label_file) if label_file else None
     work = carry_out(
         recipe, stored.log, stored.report, label_file=labels, model=saved, progress=progress
     )
-    content = labels.path.read_bytes() if labels else None
-    return Workpaper(work, installed_versions(), content, tuple(notices))
+    if labelling.is_withheld and (bare := without_labels(work, progress)):
+        work, labels = bare, None
+    elif labelling.is_withheld:
+        notices.append(
+            "The score rests on other cases' labels, which are not in the pack. To verify it, "
+            "give the label file with --labels."
+        )
+    return Workpaper(work, installed_versions(), labels, tuple(notices))
 
 
 def recorded_samples(workspace: Workspace, stored: StoredLog) -> tuple[RecordedSample, ...]:

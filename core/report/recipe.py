@@ -1,11 +1,7 @@
 """All that a workpaper is computed from, apart from the files: what people chose and recorded."""
 
-import math
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from ..audit.rules.rule import Rules, parse_rules
 from ..conditions.filtering import Filters
@@ -16,6 +12,7 @@ from ..scoring.methods import method_named
 from ..workspace.history import Entry
 from ..workspace.samples import Result, SampleEntry
 from ..workspace.store import StoredFile
+from .json_types import typed
 from .pack import NOT_A_PACK
 
 MOST_SAMPLES = 100
@@ -31,6 +28,7 @@ class Labelling:
     by_verdicts: bool = False
     value: str | None = None
     blank_is_no: bool = False
+    is_withheld: bool = False  # the file names other cases, so it is not in a one-case pack
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +59,7 @@ class Recipe:
     rules: str
     samples: tuple[RecordedSample, ...]
     history: tuple[Entry, ...]
+    fits_on_a_sample: bool = False  # if the log is large. Format 1 was always fitted in full
 
     def __post_init__(self) -> None:
         method_named(self.method)
@@ -76,7 +75,7 @@ class Recipe:
     def from_json(cls, values: object) -> "Recipe":
         """The values come from elsewhere, so each must have the type of its field."""
         try:
-            recipe: Recipe = _typed(cls, values)
+            recipe: Recipe = typed(cls, values)
         except InputError as error:
             raise InputError(f"The workpaper's settings cannot be used. {error}") from error
         except (TypeError, ValueError, OverflowError) as error:
@@ -94,24 +93,3 @@ class Recipe:
     @property
     def parsed_rules(self) -> Rules:
         return parse_rules(self.rules.encode()) if self.rules else ()
-
-
-_hints = cache(get_type_hints)
-
-
-def _typed(kind: Any, value: Any) -> Any:
-    origin, inner = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        return None if value is None else _typed(inner[0], value)  # all are `X | None`
-    if origin is tuple and isinstance(value, list):
-        return tuple(_typed(inner[0], each) for each in value)
-    if origin is dict and isinstance(value, dict):
-        return {key: _typed(inner[1], each) for key, each in value.items()}
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        hints = _hints(kind)
-        return kind(**{key: _typed(hints.get(key), each) for key, each in value.items()})
-    if kind is float and type(value) in (int, float) and math.isfinite(value):
-        return value
-    if (origin is Literal and value in inner) or (kind is not float and type(value) is kind):
-        return value
-    raise TypeError(f"not a {kind}")

@@ -1,11 +1,13 @@
 """A recipe carried out on its files. Writing a workpaper and verifying one both start here."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..amounts import require_settled_amounts
 from ..audit.rules.hits import Hits, find_hits
 from ..conditions.filtering import Filtered, in_scope
-from ..features.labelling import label_by_column, label_by_file, read_label_file
+from ..features.labelling import LabelFile, read_label_file
 from ..log import EventLog
 from ..progress import Progress
 from ..reading.report import ImportReport
@@ -13,8 +15,8 @@ from ..reading.sources import Source
 from ..scoring.ranking import rank_cases
 from ..scoring.saving.saved_model import SavedModel
 from ..workspace.history import Entry, Standings, standings
+from ..workspace.label_sources import with_labels
 from ..workspace.review import Review
-from ..workspace.verdict_labels import label_by_verdicts
 from ..workspace.verdicts import Verdicts
 from .recipe import Recipe
 
@@ -39,7 +41,7 @@ def carry_out(
     whole: EventLog,
     report: ImportReport,
     *,
-    label_file: Source | None,
+    label_file: bytes | None,
     model: SavedModel | None,
     progress: Progress,
 ) -> Work:
@@ -59,6 +61,7 @@ def carry_out(
             method=recipe.method,
             seed=recipe.seed,
             fit_on=recipe.fit_on_filters,
+            in_full=not recipe.fits_on_a_sample,
             progress=progress,
         )
     review = Review(ranking, verdicts)
@@ -86,14 +89,17 @@ class _RecordedVerdicts(Verdicts):
         return standings(self._history)
 
 
-def _labelled(log: EventLog, recipe: Recipe, file: Source | None, verdicts: Verdicts) -> EventLog:
+def _labelled(log: EventLog, recipe: Recipe, file: bytes | None, verdicts: Verdicts) -> EventLog:
     labelling = recipe.labelling
-    value, blank_is_no = labelling.value, labelling.blank_is_no
-    if file:
-        table, column = read_label_file(file), labelling.column
-        return label_by_file(log, table, column=column, value=value, blank_is_no=blank_is_no)
-    if labelling.by_verdicts:
-        log = label_by_verdicts(log, verdicts)
-    if value is None and not blank_is_no:
-        return log
-    return label_by_column(log, value=value, blank_is_no=blank_is_no)
+    source: LabelFile | Verdicts | None = verdicts if labelling.by_verdicts else None
+    if labelling.file:
+        with TemporaryDirectory(prefix="casetrail-") as folder:
+            (path := Path(folder) / "labels").write_bytes(file or b"")
+            source = read_label_file(Source(path, labelling.file.name))
+    return with_labels(
+        log,
+        source,
+        column=labelling.column,
+        value=labelling.value,
+        blank_is_no=labelling.blank_is_no,
+    )

@@ -1,26 +1,21 @@
 """A workpaper: the same contents as a report, a workbook and a manifest, in one zip."""
 
-import platform
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
-from importlib.metadata import PackageNotFoundError, version
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import polars as pl
+from typing import TYPE_CHECKING
 
 from ..errors import not_found
-from ..formatting import counted, day
+from ..formatting import counted
 from ..mining.case import one_case
-from ..writing.excel_file import write_excel
 from .contents import Section, Table
+from .documents import Documents
 from .fingerprints import row_fingerprints
-from .html_report import html_report
+from .manifest import contents_as_json
 from .pack import FINGERPRINTS, FORMAT_VERSION, LABELS, REPORT, WORKBOOK, PackFile, write_pack
 from .sections.outline import sections_of
 from .work import Work
@@ -28,27 +23,12 @@ from .work import Work
 if TYPE_CHECKING:
     import pandas as pd
 
-_LIBRARIES = (
-    *("casetrail", "numpy", "polars", "scipy", "scikit-learn", "xgboost", "xgboost-cpu"),
-    *("pygraphviz", "XlsxWriter"),
-)
-
-
-def installed_versions() -> dict[str, str]:
-    versions = {"Python": platform.python_version()}
-    for name in _LIBRARIES:
-        try:
-            versions[name] = version(name)
-        except PackageNotFoundError:  # a computer has one of the two XGBoosts
-            continue
-    return versions
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Workpaper:
     work: Work
     versions: Mapping[str, str]
-    label_file: bytes | None = None  # travels with the pack
+    label_file: bytes | None = None  # travels with the pack, unless the recipe withholds it
     notices: tuple[str, ...] = ()  # on what was taken from the workspace
 
     def __repr__(self) -> str:
@@ -65,10 +45,7 @@ class Workpaper:
 
     @property
     def byline(self) -> str:
-        recipe = self.work.recipe
-        at = datetime.fromisoformat(recipe.prepared_at).astimezone(UTC)
-        by = f" by {recipe.prepared_by}" if recipe.prepared_by else ""
-        return f"Prepared{by} on {day(at)} at {at:%H:%M} UTC, with Casetrail."
+        return Documents(self.work.recipe, ()).byline
 
     def contents_in_words(self) -> str:
         recipe, tally = self.work.recipe, self.work.review.tally
@@ -90,45 +67,28 @@ class Workpaper:
 
     @cached_property
     def html(self) -> bytes:
-        return html_report(self.work.recipe.title, self.byline, self.sections)
+        return Documents(self.work.recipe, self.sections).report()
 
     @cached_property
     def workbook(self) -> bytes:
-        notes = [("Title", self.work.recipe.title), ("Title", self.byline)]
-        for section in self.sections:
-            cuts = (t.remark for t in section.tables if t.total > len(t.rows))
-            notes += [(section.title, text) for text in (*section.statements, *cuts)]
-        sheets = {name: table.as_frame() for name, table in self.tables.items()}
-        file = BytesIO()
-        write_excel(
-            sheets | {"Notes": pl.DataFrame(notes, ["Section", "Note"], orient="row")}, file
-        )
-        return file.getvalue()
+        return Documents(self.work.recipe, self.sections).workbook()
 
     @cached_property
     def fingerprints(self) -> bytes:
         whole, case = self.work.whole, self.work.recipe.case
         return row_fingerprints(whole if case is None else one_case(whole, whole.case_index(case)))
 
-    def results(self) -> dict[str, Any]:
-        """The part of the manifest that `verify` recomputes."""
-        return {
-            "statements": {s.title: list(s.statements) for s in self.sections if s.statements},
-            "maps": {p.title: p.caption for section in self.sections for p in section.pictures},
-            "tables": {name: table.as_json() for name, table in self.tables.items()},
-        }
-
     def save(self, file: PackFile) -> None:
         """Write the zip."""
         members = {REPORT: self.html, WORKBOOK: self.workbook, FINGERPRINTS: self.fingerprints}
-        if self.label_file is not None:
+        if self.label_file is not None and not self.work.recipe.labelling.is_withheld:
             members[LABELS] = self.label_file
         manifest = {
             "format": FORMAT_VERSION,
             "versions": dict(self.versions),
             "hashes": {name: sha256(content).hexdigest() for name, content in members.items()},
             "recipe": asdict(self.work.recipe),
-            "results": self.results(),
+            **contents_as_json(self.sections),
         }
         packed = BytesIO()
         write_pack(manifest, members, packed)

@@ -9,7 +9,7 @@ from ...writing.step_table import DURATIONS, step_table
 from ..contents import Section, Table, headed
 from ..work import Work
 from .maps import picture
-from .review import CASE_HEADINGS, CASE_LOOKS, case_rows, history_rows, reviewed_rows
+from .review import CASE_HEADINGS, CASE_LOOKS, CASE_WORDED, case_rows, history_rows, reviewed_rows
 
 _PRINTED_STEPS = 500
 _PRINTED_COLUMNS = (
@@ -42,11 +42,16 @@ def case_section(work: Work, case_id: str) -> Section:
         "The case",
         tuple(statements),
         (
-            Table.of_facts("The case", facts, CASE_LOOKS),
-            Table.of("Rule hits", hits),
-            Table.of("Steps", short, printed=_PRINTED_STEPS, looks=CASE_LOOKS),
-            Table.of("Steps with all columns", steps.rename(units, strict=False), printed=0),
-            Table.of("Review history", history),
+            Table.of_facts("The case", facts, CASE_LOOKS, worded=CASE_WORDED),
+            Table.of("Rule hits", hits, worded=["Evidence"]),
+            Table.of("Steps", short, printed=_PRINTED_STEPS, looks=CASE_LOOKS, worded=CASE_WORDED),
+            Table.of(
+                "Steps with all columns",
+                steps.rename(units, strict=False),
+                printed=0,
+                worded=CASE_WORDED,
+            ),
+            Table.of("Review history", history, looks=CASE_LOOKS),
         ),
         (route,) if steps.height > 1 else (),
     )

@@ -25,11 +25,16 @@ def rule_section(work: Work) -> Section:
         for rule, marks in zip(hits.rules, hits.marks, strict=True)
     ]
     every = headed(hits.table(), _HITS)
-    tables = [Table.of("Rules", pl.DataFrame(rules, infer_schema_length=None))]
+    tables = [
+        Table.of("Rules", pl.DataFrame(rules, infer_schema_length=None), worded=["Looks for"])
+    ]
     first = every.filter(pl.int_range(pl.len()).over("Rule") < _PRINTED_HITS)
     if first.height < every.height:
-        tables.append(Table.of(f"First {_PRINTED_HITS} hits of each rule", first))
-    tables.append(Table.of("Rule hits", every, printed=first.height * (first.height == len(every))))
+        tables.append(
+            Table.of(f"First {_PRINTED_HITS} hits of each rule", first, worded=["Evidence"])
+        )
+    printed = first.height if first.height == every.height else 0
+    tables.append(Table.of("Rule hits", every, printed=printed, worded=["Evidence"]))
     statement = "A hit is a case that meets a rule. One case can meet several."
     return Section("Rules", (statement,), tuple(tables))
 
@@ -59,7 +64,12 @@ def benford_section(log: EventLog) -> Section | None:
         "Benford's law",
         tuple(dict.fromkeys(caution for one in results.values() for caution in one.cautions)),
         (
-            Table.of("Benford's law", summary, looks={"Mean absolute deviation": "deviation"}),
+            Table.of(
+                "Benford's law",
+                summary,
+                looks={"Mean absolute deviation": "deviation"},
+                worded=["Takes"],
+            ),
             *(Table.of(t, headed(one.table, _DIGITS), printed=0) for t, one in results.items()),
         ),
     )

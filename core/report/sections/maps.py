@@ -1,7 +1,11 @@
 """The process as it ran."""
 
+from xml.etree import ElementTree
+
+from ...drawing.layout import render
 from ...log import EventLog
 from ...maps import ProcessMap, discover_map
+from ...mining.graph import link_name
 from ..contents import Picture, Section, Table, headed
 
 _PATHS = {"source": "From", "target": "To", "count": "Times", "cases": "Cases"}
@@ -23,5 +27,17 @@ def map_section(log: EventLog) -> Section | None:
 
 
 def picture(title: str, process_map: ProcessMap) -> Picture:
-    diagram = process_map.diagram
-    return Picture(title, diagram.caption, diagram.dot())
+    diagram, graph = process_map.diagram, process_map.graph
+    boxes = dict(graph.activities.select("activity", "count").rows())
+    arrows = {(link_name(a), link_name(b)): n for (a, b), n in graph.link_counts().items()}
+    return Picture(title, diagram.caption, _inline_svg(diagram.dot()), boxes, arrows)
+
+
+def _inline_svg(dot: str) -> str:
+    """Without Graphviz's generated ids, which two maps would share and a browser would show."""
+    drawing = ElementTree.fromstring(render(dot))
+    for element in list(drawing.iter()):
+        element.tag = element.tag.rpartition("}")[2]
+        element.attrib.pop("id", None)
+        element[:] = [child for child in element if not child.tag.endswith("}title")]
+    return ElementTree.tostring(drawing, encoding="unicode")

@@ -43,9 +43,13 @@ def sections_of(work: Work, versions: Mapping[str, str]) -> tuple[Section, ...]:
     return tuple(filter(None, sections))
 
 
-def verify_command(recipe: Recipe) -> str:
+def _verify_command(recipe: Recipe) -> str:
     names = [f'"{file.name}"' if " " in file.name else file.name for file in recipe.files]
-    options = {" --cases CASE_TABLE": recipe.case_table, " --model MODEL_FILE": recipe.model}
+    options = {
+        " --cases CASE_TABLE": recipe.case_table,
+        " --model MODEL_FILE": recipe.model,
+        " --labels LABEL_FILE": recipe.labelling.is_withheld,
+    }
     needed = "".join(option for option, file in options.items() if file)
     return f"casetrail verify WORKPAPER.zip {' '.join(names)}{needed}"
 
@@ -67,7 +71,8 @@ def _summary(work: Work, samples: list[Section]) -> Section:
         facts["Rules checked"] = len(work.hits.rules)
         facts["Cases hit by a rule"] = int(work.hits.marks.any(axis=0).sum())
     facts |= {sample.title: sample.statements[0] for sample in samples}
-    return Section("Summary", tables=(Table.of_facts("Summary", facts),))
+    worded = [sample.title for sample in samples]
+    return Section("Summary", tables=(Table.of_facts("Summary", facts, worded=worded),))
 
 
 def _re_performance(recipe: Recipe, versions: Mapping[str, str]) -> Section:
@@ -77,7 +82,7 @@ def _re_performance(recipe: Recipe, versions: Mapping[str, str]) -> Section:
             "This command reads the source again, recomputes every figure of the report, the "
             "workbook and the manifest from it and from the recorded verdicts and sample results, "
             "and names any that differs:",
-            verify_command(recipe),
+            _verify_command(recipe),
         ),
         (Table.of_facts("Versions", versions),),
     )

@@ -5,7 +5,7 @@ import polars as pl
 from ...scoring.methods import method_named
 from ..contents import Section, Table, headed
 from ..work import Work
-from .review import CASE_LOOKS, case_rows
+from .review import CASE_LOOKS, CASE_WORDED, case_rows
 
 _TOP = {
     **{"rank": "Rank", "case_id": "Case", "score": "Score", "amount": "Amount"},
@@ -33,11 +33,19 @@ def ranking_section(work: Work) -> Section:
     ]
     if ranking.is_flat:
         statements.append("Every case has the same score, so their order says nothing.")
-    tables = [Table.of_facts("Method", facts, {"Seed": "digits"})]
+    tables = [Table.of_facts("Method", facts, {"Seed": "digits"}, worded=["Method", "Saved model"])]
     if recipe.case is not None or not recipe.top:
         return Section("Ranking", tuple(statements), tuple(tables))
     top = ranking.order[: recipe.top]
     verdicts = [case and case.status for case in map(work.review.cases.get, top.tolist())]
     rows = case_rows(work, top).with_columns(verdict=pl.Series(verdicts, dtype=pl.String))
-    tables.append(Table.of("Top of the ranking", headed(rows, _TOP), printed=200, looks=CASE_LOOKS))
+    tables.append(
+        Table.of(
+            "Top of the ranking",
+            headed(rows, _TOP),
+            printed=200,
+            looks=CASE_LOOKS,
+            worded=CASE_WORDED,
+        )
+    )
     return Section("Ranking", tuple(statements), tuple(tables))

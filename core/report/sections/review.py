@@ -14,7 +14,11 @@ from ...writing.event_table import located_events
 from ..contents import Look, Section, Table, headed
 from ..work import Work
 
-CASE_LOOKS: Mapping[str, Look] = {"Score": "score", "Source row": "digits"}
+CASE_LOOKS: Mapping[str, Look] = {
+    **{"Score": "score", "Source row": "digits"},
+    **{"Time": "time", "Reviewed at": "time"},
+}
+CASE_WORDED = ("Reasons", "Time", "Started", "Reviewed at")
 CASE_HEADINGS = {
     **{"case_id": "Case", "rank": "Rank", "score": "Score", "amount": "Amount"},
     **{"currency": "Currency", "reasons": "Reasons", "rules": "Rules hit", "verdict": "Verdict"},
@@ -49,9 +53,9 @@ def key_item_section(work: Work) -> Section:
         "Key items",
         tuple(filter(None, (found, review.notice))),
         (
-            Table.of("Key items", keys, layout="cards", looks=CASE_LOOKS),
-            Table.of("Steps of key items", steps, printed=0, looks=CASE_LOOKS),
-            Table.of("Other reviewed cases", others, printed=0, looks=CASE_LOOKS),
+            Table.of("Key items", keys, layout="cards", looks=CASE_LOOKS, worded=CASE_WORDED),
+            Table.of("Steps of key items", steps, printed=0, worded=CASE_WORDED),
+            Table.of("Other reviewed cases", others, printed=0, worded=CASE_WORDED),
             Table.of("Review history", history_rows(review.history), printed=0),
         ),
     )

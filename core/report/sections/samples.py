@@ -45,7 +45,9 @@ def sample_section(whole: EventLog, recorded: RecordedSample, title: str) -> Sec
         **coverage,
         "Fingerprint of the population": sample.fingerprint,
     }
+    result = "Within" if evaluation.within_tolerable else "Above"
     found = {
+        "Result": "No conclusion yet" if evaluation.pending else f"{result} the tolerable error",
         "Cases with no result yet": evaluation.pending,
         "Cases with an error": evaluation.errors,
         f"Error in cases examined in full ({unit})": evaluation.known_error,
@@ -60,7 +62,9 @@ def sample_section(whole: EventLog, recorded: RecordedSample, title: str) -> Sec
         title,
         (evaluation.conclusion, *evaluation.notes),
         (
-            Table.of_facts(f"{title} plan", design, looks),
+            Table.of_facts(
+                f"{title} plan", design, looks, worded=["Method", "Drawn", "Drawn from"]
+            ),
             Table.of(f"{title} population", headed(sample.parts, _CASES)),
             Table.of_facts(f"{title} evaluation", found),
             Table.of(

@@ -35,8 +35,8 @@ def source_section(work: Work) -> Section:
     )
     tables = [
         Table.of("Source files", hashes),
-        Table.of("Reconciliation", _reconciliation(report)),
-        Table.of_facts("Reading", _settings(report)),
+        Table.of("Reconciliation", _reconciliation(report), worded=["Part"]),
+        _reading(report),
     ]
     statements = [
         "Every row of the source is accounted for below. Its sums add up the amount column row by "
@@ -57,7 +57,15 @@ def source_section(work: Work) -> Section:
     if recipe.case is None:  # these quote other cases
         statements += [*report.notices, *(one.sentence for one in quality_findings(work.whole))]
         aside = report.set_aside.select(File="file", Row="row", Reason="reason")
-        tables.append(Table.of("Rows set aside", aside, printed=_PRINTED, looks={"Row": "digits"}))
+        tables.append(
+            Table.of(
+                "Rows set aside",
+                aside,
+                printed=_PRINTED,
+                looks={"Row": "digits"},
+                worded=["Reason"],
+            )
+        )
     return Section("Source and reconciliation", tuple(statements), tuple(tables))
 
 
@@ -73,14 +81,17 @@ def scope_section(work: Work) -> Section:
     }
     if not filters:
         statement = "No filter was applied: every case of the source is in scope."
-        return Section("Scope", (statement,), (Table.of_facts("Scope", facts),))
+        return Section("Scope", (statement,), (Table.of_facts("Scope", facts, worded=["Period"]),))
     facts |= {"Cases before the filters": work.whole.n_cases}
     facts |= by_currency("Amount before the filters", amount_totals(work.whole))
     left = {"Filter": list(map(str, filters)), "Leaves": list(map(str, work.scoped.remainders))}
     return Section(
         "Scope",
         ("Each filter works on what the one before it left. Rules see every step of a case.",),
-        (Table.of_facts("Scope", facts), Table.of("Filters", pl.DataFrame(left))),
+        (
+            Table.of_facts("Scope", facts, worded=["Period"]),
+            Table.of("Filters", pl.DataFrame(left), worded=left),
+        ),
     )
 
 
@@ -98,13 +109,15 @@ def _reconciliation(report: ImportReport) -> pl.DataFrame:
     return pl.DataFrame(table)
 
 
-def _settings(report: ImportReport) -> dict[str, object]:
-    facts: dict[str, object] = {
+def _reading(report: ImportReport) -> Table:
+    columns = {
         f"Column: {role.lower()}": ", ".join(names)
         for role, names in report.columns_by_role.items()
     }
+    facts: dict[str, object] = {}
     for name, value in vars(report.settled).items():
         if value and name not in ROLE_TITLES:
             title = _SETTING_TITLES.get(name, name.replace("_", " ").capitalize())
             facts[title] = listed(value, most=100) if isinstance(value, tuple) else value
-    return facts | {name.capitalize(): words for name, words in report.conventions.items()}
+    facts |= {name.capitalize(): words for name, words in report.conventions.items()}
+    return Table.of_facts("Reading", {**columns, **facts}, worded=facts)

@@ -1,6 +1,5 @@
 import json
 import re
-import zipfile
 from hashlib import sha256
 from io import BytesIO
 
@@ -9,6 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import SamplePlan, Samples, Verdicts, draw_sample, make_workpaper, verify_workpaper
+from tests.packs import forged, members, zipped
 
 LOG = "case,activity,timestamp,user,amount\n" + "".join(
     f"{case},{step},2024-01-{n % 28 + 1:02}T1{hour}:00,{who},{100 + n}.50\n"
@@ -41,18 +41,6 @@ def pack(run, file, source, tmp_path):
     return tmp_path / "p.zip"
 
 
-def members(archive):
-    with zipfile.ZipFile(archive) as opened:
-        return {name: opened.read(name) for name in opened.namelist()}
-
-
-def zipped(contents):
-    with zipfile.ZipFile(file := BytesIO(), "w") as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-    return file
-
-
 def test_a_workpaper_holds_the_work_as_text_and_verifies_anywhere(run, pack, source, monkeypatch):
     held = members(pack)
     report = held["report.html"].decode()
@@ -77,17 +65,8 @@ def test_a_workpaper_holds_the_work_as_text_and_verifies_anywhere(run, pack, sou
 
 @pytest.mark.parametrize("part", ["report.html", "workbook.xlsx", "manifest.json"])
 def test_a_changed_figure_is_named_even_with_matching_hashes(pack, source, part):
-    held = members(pack)
-    if part == "workbook.xlsx":
-        sheets = members(BytesIO(held[part]))
-        changed = {name: xml.replace(b">11200<", b">11201<") for name, xml in sheets.items()}
-        assert changed != sheets
-        held[part] = zipped(changed).getvalue()
-    else:
-        held[part] = held[part].replace(b"11,200", b"11,201").replace(b"11200.0", b"11201.0")
-    manifest = json.loads(held.pop("manifest.json"))
-    manifest["hashes"] = {name: sha256(content).hexdigest() for name, content in held.items()}
-    result = verify_workpaper(zipped(held | {"manifest.json": json.dumps(manifest)}), source)
+    changes = (">11200<", ">11201<"), ("11,200", "11,201"), ("11200.0", "11201.0")
+    result = verify_workpaper(forged(pack, *changes, parts=[part]), source)
     assert {difference.part for difference in result.differences} == {part}
     assert re.search("11,?201", result.differences[0].text)
 
@@ -121,7 +100,34 @@ def test_the_page_prepares_a_workpaper_that_verifies(workspace, source):
     assert verify_workpaper(BytesIO(pack), source)
 
 
-def test_the_top_cases_keep_the_column_order_that_stored_workpapers_have(file):
-    rows = [f"{n},{step}\n" for n in range(12) for step in ("Order", "Pay")]
-    paper = make_workpaper(file("".join(["case_id,activity\n", *rows])))
-    assert paper.tables["Top of the ranking"].columns[:3] == ("Rank", "Case", "Score")
+def test_in_a_pack_of_this_code_every_word_counts(pack, source):
+    result = verify_workpaper(forged(pack, ("is accounted for", "is ignored")), source)
+    assert "manifest.json: Source and reconciliation" in str(result.differences[0])
+
+
+@pytest.mark.parametrize("labels", ["file", "verdicts"])
+@pytest.mark.parametrize("method", ["isolation-forest", "random-forest"])
+def test_one_case_alone_holds_no_other_label(run, file, workspace, source, labels, method):
+    answers = {str(case): case % 3 == 0 for case in range(30, 70)}
+    if labels == "file":
+        kept = file("case,fraud\n" + "".join(f"{c},{a:d}\n" for c, a in answers.items()), "l.csv")
+    else:
+        kept, verdicts = (
+            source.with_name("p.labels.parquet"),
+            Verdicts(workspace, workspace.add(source)),
+        )
+        for case, answer in answers.items():
+            verdicts.record(case, "key item" if answer else "not a key item", reviewer="Auditor 2")
+    options = ["--labels", kept] if labels == "file" else ["--label-by-verdicts"]
+    pack = source.with_name("p.zip")
+    made = run("report", source, "--only-case", 7, "--method", method, *options, "-o", pack)
+    assert made.code == 0, made.err
+    held = members(pack)
+    assert "label-file.bin" not in held
+    assert json.loads(held["manifest.json"])["recipe"]["history"] == []
+    alone = run("verify", pack, source)
+    if method == "isolation-forest":
+        assert alone.code == 0
+    else:
+        assert (alone.code, "--labels" in alone.err) == (2, True)
+        assert run("verify", pack, source, "--labels", kept).code == 0
