@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from core.comparison.comparison import Comparison
 from core.errors import InputError
 from pages.widgets.compare.charts import show_ends, show_times
-from pages.widgets.compare.choose import choose_groups
+from pages.widgets.compare.choose import choose_comparison
 from pages.widgets.compare.differences import show_differences
 from pages.widgets.compare.groups import comparison_key, show_group_cases, show_groups
 from pages.widgets.compare.routes import show_difference_map
@@ -25,11 +24,11 @@ _TABS = {
 
 def show() -> None:
     opened = require_view(title_row("Compare"))
-    if opened.log.n_cases < 2:
+    if opened.selection.scope.n_cases < 2:
         st.info("A comparison needs at least two cases. Remove a filter, or load a larger log.")
         return
     try:
-        comparison = Comparison(opened.log, choose_groups(opened))
+        comparison = choose_comparison(opened)
     except InputError as error:
         st.info(plain(str(error)))
         return

@@ -15,6 +15,8 @@ from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
 from pages.widgets.filters.bar import require_view
 from pages.widgets.filters.state import Opened
+from pages.widgets.lazy_tabs import show_open_tab
+from pages.widgets.look import title_row
 from pages.widgets.ranking_basis import note_varying_amounts
 from pages.widgets.variants.deviations import show_deviations
 from pages.widgets.variants.headline import explained, show_headline
@@ -28,9 +30,8 @@ _LISTS = {"Deviations": deviation_list, "Variants": variant_list, "Marks": mark_
 
 
 def show() -> None:
-    top = st.container(horizontal=True, vertical_alignment="center")
-    top.title("Variants", anchor=False)
-    opened = require_view()
+    top = title_row("Variants")
+    opened = require_view(top)
     share = top.popover("What counts as common", icon=":material/tune:").select_slider(
         "A variant is common from this share of the cases",
         _SHARES,
@@ -40,9 +41,10 @@ def show() -> None:
         persist_state="session",
         width=360,
     )
-    analysis = awaited("Comparing the variants", explained, opened.log, share)
+    scope, view = opened.selection.scope, opened.selection.view_filters
+    analysis = awaited("Comparing the variants", explained, scope, share, view)
     store = Marks(Workspace.default(), opened.stored)
-    review = Review(analysis, store, store.all(), key=f"{opened.key} {share}")
+    review = Review(analysis, store, store.all(), opened.stored.log, key=f"{opened.key} {share}")
     with top.popover("Download", icon=":material/download:"):
         for name, make in _LISTS.items():
             table = partial(make, analysis, review.marks)
@@ -54,21 +56,17 @@ def show() -> None:
         show_headline(analysis)
         with st.container(horizontal=True, vertical_alignment="center"):
             accept_common_button(review)
-            st.caption("Click a row to see its steps and cases below, and to mark it.")
+            st.caption("Click a row. Its steps and cases appear under the list.")
     with curve:
         chart(coverage_curve(analysis.coverage, analysis.n_common), key="coverage")
 
-    views: dict[str, Callable[[Review], None]] = {
+    tabs: dict[str, Callable[[Review], None]] = {
         "Deviations": show_deviations,
         "Variants": show_variants,
         "Marks": show_marks,
         "Conformance": partial(_show_conformance, opened),
     }
-    tabs = st.tabs(list(views), on_change="rerun", key="variants tab")
-    for tab, view in zip(tabs, views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(review)
+    show_open_tab(tabs, review, key="variants tab")
     note_varying_amounts(opened.log)
 
 

@@ -10,14 +10,14 @@ from ..arrays import Ints, Mask
 from ..conditions.activities import KeepActivities
 from ..conditions.attributes import AttributeRange, AttributeValue, column_values
 from ..conditions.condition import Condition
-from ..conditions.filtering import apply_filters
+from ..conditions.filtering import Filters, apply_filters, shown_among_all
 from ..conditions.timing import Duration, Period
 from ..errors import InputError
 from ..features.labels import case_labels
 from ..log import EventLog
 from ..periods import case_days
 
-_FIELDS_NAMING_STEPS = ("activity", "activities", "first", "second", "ends")
+_FIELDS_NAMING_STEPS = ("activity", "activities", "needs", "first", "second", "ends")
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,26 @@ def group_at(log: EventLog, cases: Ints, name: str) -> Group:
 
 def group_where(log: EventLog, filters: Sequence[Condition]) -> Group:
     """The cases that pass every filter."""
+    if any(isinstance(condition, KeepActivities) for condition in filters):
+        raise InputError(
+            "Keeping only some steps picks no group of cases. "
+            "Filter the whole log that way, and then compare."
+        )
+    return _defined_by(filters, group_at(log, apply_filters(log, tuple(filters)).cases, ""), log)
+
+
+def view_and_rest(scope: EventLog, view: Filters) -> tuple[EventLog, Groups]:
+    """The cases that the view shows, and those that it hides. Both lack the steps that it cuts."""
+    log, shown = shown_among_all(scope, view)
+    choosing = [condition for condition in view if not isinstance(condition, KeepActivities)]
+    group = _defined_by(choosing, Group("", shown.tobytes()), log)
+    return log, (group, group.the_rest())
+
+
+def _defined_by(filters: Sequence[Condition], group: Group, log: EventLog) -> Group:
     columns: set[str] = set()
     steps: set[str] = set()
     for condition in filters:
-        if isinstance(condition, KeepActivities):
-            raise InputError(
-                "Keeping only some steps picks no group of cases. "
-                "Filter the whole log that way, and then compare."
-            )
         if isinstance(condition, AttributeValue | AttributeRange):
             columns.add(column_values(log, condition.column).name)
         elif isinstance(condition, Duration):
@@ -73,8 +85,7 @@ def group_where(log: EventLog, filters: Sequence[Condition]) -> Group:
             named = getattr(condition, field, None) or ()
             steps.update([named] if isinstance(named, str) else named)
     name = "; ".join(map(str, filters)) or "All cases"
-    group = group_at(log, apply_filters(log, tuple(filters)).cases, name)
-    return replace(group, columns=frozenset(columns), steps=frozenset(steps))
+    return replace(group, name=name, columns=frozenset(columns), steps=frozenset(steps))
 
 
 def label_groups(log: EventLog) -> Groups:

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from ..amounts import case_amounts, case_currencies
-from ..arrays import Ints
+from ..arrays import Ints, Mask
 from ..errors import InputError
 from ..formatting import counted, listed, percent
 from ..log import EventLog
 from ..memo import per_log
+from .activities import KeepActivities
 from .condition import Condition
 
 Filters = tuple[Condition, ...]
@@ -61,6 +62,15 @@ def apply_filters(log: EventLog, filters: Filters) -> Filtered:
     shares = {name: sizes.get(name, 0) / whole for name, whole in _all_sizes(log).items() if whole}
     remainder = Remainder(len(cases), len(cases) / max(1, log.n_cases), shares)
     return Filtered(left, cases, (*before.remainders, remainder))
+
+
+def shown_among_all(log: EventLog, filters: Filters) -> tuple[EventLog, Mask]:
+    """All cases, without the steps that the filters cut out, and which of them pass the filters."""
+    cuts = tuple(condition for condition in filters if isinstance(condition, KeepActivities))
+    whole = apply_filters(log, cuts)
+    shown = np.zeros(log.n_cases, dtype=bool)
+    shown[apply_filters(log, filters).cases] = True
+    return whole.log, shown[whole.cases]
 
 
 def in_scope(log: EventLog, filters: Filters) -> Filtered:

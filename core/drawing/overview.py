@@ -31,4 +31,6 @@ def duration_chart(bands: pl.DataFrame) -> go.Figure:
 
 def _band(shortest: float, longest: float) -> str:
     low, high = (duration(s, short=True) if math.isfinite(s) else "" for s in (shortest, longest))
-    return f"under {high}" if not shortest else f"{low} – {high}" if high else f"over {low}"
+    if not (shortest and high):
+        return f"over {low}" if shortest else f"under {high}"
+    return f"{low.removesuffix(' ' + high.split()[-1])}\N{EN DASH}{high}"

@@ -6,7 +6,7 @@ from html import escape
 from itertools import groupby
 
 from ..formatting import counted, shortened
-from ..mining.variant_analysis import Step
+from ..mining.variant_differences import Step
 from .style import GREEN, GREY, ORANGE, PURPLE, VERMILION
 
 _MOST_BOXES = 80

@@ -37,7 +37,7 @@ class DeviationGroups:
         return self.members["case"].to_numpy()[first:end]
 
 
-def group_deviations(log: EventLog, found: pl.DataFrame) -> DeviationGroups:
+def group_deviations(log: EventLog, found: pl.DataFrame, *, of: int) -> DeviationGroups:
     """`found` has a `case` and the SAYS of one of its deviations in each row."""
     shared = (
         found.group_by(SAYS)
@@ -52,5 +52,6 @@ def group_deviations(log: EventLog, found: pl.DataFrame) -> DeviationGroups:
         .group_by("group", maintain_order=True)
         .agg(variants=pl.col("variant").n_unique())
     )
-    figures = group_figures(log, groups, cases).with_columns(variants["variants"])
+    figures = group_figures(log, groups, cases, n_groups=shared.height, of=of)
+    figures = figures.with_columns(variants["variants"])
     return DeviationGroups(log, shared.select(SAYS), figures, members)

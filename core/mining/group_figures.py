@@ -13,21 +13,28 @@ from ..intervals import wilson_interval
 from ..log import EventLog
 
 
-def group_figures(log: EventLog, groups: Ints, cases: Ints) -> pl.DataFrame:
-    """A row for each group 0, 1, ..., where `cases[i]` is in `groups[i]`.
+def group_figures(
+    log: EventLog, groups: Ints, cases: Ints, *, n_groups: int, of: int
+) -> pl.DataFrame:
+    """A row for each group, where `cases[i]` is in `groups[i]`. Shares are `of` so many cases.
 
     Columns: `cases`, `share`, and what the log has of `median_seconds`, `labelled`, `fraud_rate`
     and an amount in each currency (see `amount_columns`).
     """
     members = {"group": pl.Series(groups)}
-    figures = {"cases": pl.len().cast(pl.Int64), "share": pl.len() / log.n_cases}
+    figures = {"cases": pl.len().cast(pl.Int64), "share": pl.len() / of}
     if log.has_times:
         members["seconds"] = pl.Series(log.case_durations[cases], nan_to_null=True)
         figures["median_seconds"] = pl.col("seconds").median()
     with suppress(InputError):  # no label, or none that says yes or no
         members["label"] = pl.Series(case_labels(log)[cases], nan_to_null=True)
         figures |= {"labelled": pl.col("label").count(), "fraud_rate": pl.col("label").mean()}
-    table = pl.DataFrame(members).group_by("group").agg(**figures).sort("group")
+    found = pl.DataFrame(members).group_by("group").agg(**figures)
+    table = (
+        pl.DataFrame({"group": np.arange(n_groups, dtype=groups.dtype)})
+        .join(found, on="group", how="left", maintain_order="left")
+        .with_columns(pl.col("cases", "share").fill_null(0))
+    )
     if log.has_amounts:
         amounts = pl.DataFrame({"group": groups, "amount": case_amounts(log)[cases]})
         amounts = amounts.with_columns(currency=case_currencies(log).gather(cases))
@@ -37,6 +44,14 @@ def group_figures(log: EventLog, groups: Ints, cases: Ints) -> pl.DataFrame:
             sums = part.group_by("group").agg(total)
             table = table.join(sums, on="group", how="left", maintain_order="left")
     return table.drop("group")
+
+
+def largest_amount_first(log: EventLog, cases: Ints) -> Ints:
+    """One currency after another. Credits count by their size, and no amount comes last."""
+    sizes = pl.Series(np.abs(case_amounts(log)[cases]), nan_to_null=True)
+    table = pl.DataFrame({"case": cases, "size": sizes, "currency": case_currencies(log)[cases]})
+    table = table.sort(pl.col("size").is_null(), "currency", -pl.col("size"), "case")
+    return table["case"].to_numpy()
 
 
 def amount_columns(figures: pl.DataFrame) -> dict[str, str]:

@@ -16,7 +16,9 @@ MOST_PATHS = 400
 
 _SMALL_ACTIVITIES, _SMALL_PATHS = 40, 80  # a graph this small is shown whole
 _USUAL_ACTIVITIES, _USUAL_PATHS = 25, 55
+_FEWEST_ACTIVITIES, _USUAL_SHARE = 10, 0.05  # past these, a tangled map leaves out rarer steps
 _SPARSE = 1.5  # paths an activity
+_PATHS_A_STEP = 3
 _ROOM_BESIDE_MAIN_FLOW = 16  # paths
 _NOTABLE_SHARE, _MOST_NOTABLE = 0.01, 12  # shortcuts that a default map makes room for
 
@@ -119,8 +121,9 @@ def simplify(
     fewest, most = sum(map(_is_path, main)), min(len(places), MOST_PATHS)
 
     if paths is None:
-        readable = max(_USUAL_PATHS, len(first) + _ROOM_BESIDE_MAIN_FLOW)
-        paths = most if most <= _SMALL_PATHS else readable
+        usual_paths = min(_USUAL_PATHS, _PATHS_A_STEP * len(names))
+        readable = max(usual_paths, len(first) + _ROOM_BESIDE_MAIN_FLOW)
+        paths = most if graph.edges.height <= _SMALL_PATHS else readable
     paths = min(max(paths, fewest), most)
     if paths < len(places):
         links = links[: places[paths] if paths > fewest else len(main)]
@@ -154,11 +157,14 @@ def _ranked_activities(graph: ProcessGraph, shortcuts: list[Shortcut]) -> tuple[
     """Activities in the order that they join the map, and how many are on the default one."""
     table = graph.activities.sort("cases", descending=True, maintain_order=True)
     names = table["activity"].to_list()
-    common = max(int((table["cases"] * 2 >= graph.n_cases).sum()), _USUAL_ACTIVITIES)
+    shares = table["cases"] / graph.n_cases
+    usual = min(max(int((shares >= _USUAL_SHARE).sum()), _FEWEST_ACTIVITIES), _USUAL_ACTIVITIES)
+    common = max(int((shares >= 0.5).sum()), usual)
     around = (node for cut in shortcuts for node in (*cut.link, *cut.skipped))
     first = dict.fromkeys([*names[:common], *(node for node in around if isinstance(node, str))])
     paths = graph.edges.height + graph.rejected.height
-    is_small = len(names) <= _SMALL_ACTIVITIES or paths <= _SPARSE * len(names)
+    most = _SMALL_ACTIVITIES if paths <= _SMALL_PATHS else _USUAL_ACTIVITIES
+    is_small = len(names) <= most or paths <= _SPARSE * len(names)
     return list(first | dict.fromkeys(names)), len(names) if is_small else len(first)
 
 

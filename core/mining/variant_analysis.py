@@ -1,50 +1,30 @@
 """A log's variants, each explained by how it differs from a common one."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats, Ints, ranges, stable_order
+from ..arrays import Floats, Ints, Mask, ranges
 from ..errors import InputError, not_found
 from ..formatting import counted
 from ..log import EventLog
 from ..memo import per_log
 from .alignment import align, as_texts
 from .deviation_groups import SAYS, DeviationGroups, group_deviations
-from .deviations import (
-    KINDS,
-    MISSING,
-    Clock,
-    Deviation,
-    Kind,
-    Moves,
-    classify,
-    in_words,
-    named,
-    owed_after,
-    with_ties,
-)
+from .deviations import KINDS
 from .dfg import activity_names
 from .group_figures import group_figures
 from .references import choose_references, count_common, nearest_references
+from .variant_differences import Step, VariantDifferences
 from .variants import BETWEEN_STEPS, Route, Variants, find_variants
 
 if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_COMMON_SHARE = 0.01
-
-
-@dataclass(frozen=True)
-class Step:
-    """A step of a variant, or one that its reference has in that place."""
-
-    activity: str
-    done: bool
-    kind: Kind | None  # the deviation that it is part of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,14 +36,19 @@ class VariantAnalysis:
     n_common: int
     references: Ints  # the common variants, then any typical ones
     reference_of: Ints  # -1 for none
-    moves: Moves  # one alignment a variant
+    compared: VariantDifferences
     position_of_text: dict[str, int]
+    shown: Mask  # the cases that the lists and figures count
 
     def __len__(self) -> int:
         return len(self.variants)
 
     def __repr__(self) -> str:
         return f"<VariantAnalysis: {counted(len(self), 'variant')}, {self.n_common} common>"
+
+    def among(self, shown: Mask) -> "VariantAnalysis":
+        """Lists only these cases. Each variant keeps its number, reference and difference."""
+        return replace(self, shown=shown)
 
     def to_pandas(self) -> "pd.DataFrame":
         """One row a variant, the rarest first."""
@@ -83,17 +68,18 @@ class VariantAnalysis:
 
     def difference_of(self, case_id: str) -> str:
         """How this case differs from its reference, judged by its own times."""
-        case = self.log.case_index(case_id)
-        variant = int(self.variants.of_case[case])
-        rows = self._rows_of(self._found, variant)
-        rows = with_ties(rows, self._tied(rows, np.full(rows.height, case)))
-        counts = rows.group_by(SAYS, maintain_order=True).len().iter_rows()
-        deviations = [named(self.log.activities, *row) for row in counts]
-        return in_words(deviations) or self._without_reference
+        return self.compared.sentence_of(self.log.case_index(case_id))
+
+    @cached_property
+    def n_cases(self) -> Ints:
+        """How many cases of each variant are shown."""
+        return np.bincount(self.variants.of_case[self.shown], minlength=len(self))
 
     @cached_property
     def figures(self) -> pl.DataFrame:
-        return group_figures(self.log, self.variants.of_case, np.arange(self.log.n_cases))
+        cases = np.flatnonzero(self.shown)
+        variants = self.variants.of_case[cases]
+        return group_figures(self.log, variants, cases, n_groups=len(self), of=len(cases))
 
     @cached_property
     def coverage(self) -> Floats:
@@ -104,29 +90,29 @@ class VariantAnalysis:
     def rare_first(self) -> Ints:
         """The fewest cases first. Among equals, the one with the rarest deviation leads."""
         rarest = np.full(len(self), self.log.n_cases)
-        said = self._said.filter(pl.col("kind") != KINDS.index("ties"))
+        said = self.compared.said.filter(pl.col("kind") != KINDS.index("ties"))
         np.minimum.at(rarest, said["alignment"].to_numpy(), said["shared"].to_numpy())
-        return np.lexsort((rarest, self.variants.n_cases))
+        order = np.lexsort((rarest, self.variants.n_cases))
+        return order[self.n_cases[order] > 0]
 
     @cached_property
     def groups(self) -> DeviationGroups:
-        rare = self._found.filter(pl.col("alignment") >= self.n_common)
-        alike = rare.filter(pl.col("first") < 0).unique(["alignment", *SAYS])
-        rows, cases = self._for_each_case(pl.concat([alike, rare.filter(pl.col("first") >= 0)]))
-        proven = rows.select(SAYS).with_columns(case=cases).filter(~self._tied(rows, cases))
-        return group_deviations(self.log, proven)
+        proven = self.compared.proven
+        proven = proven.filter(self.shown[proven["case"].to_numpy()])
+        return group_deviations(self.log, proven, of=int(self.shown.sum()))
 
     @cached_property
     def n_only_tied(self) -> int:
         """The rare cases in no group: they differ only in the order of steps with tied times."""
         differs = self.reference_of[self.n_common :] >= 0
-        n_rare = int(self.variants.n_cases[self.n_common :][differs].sum())
+        n_rare = int(self.n_cases[self.n_common :][differs].sum())
         return n_rare - self.groups.members["case"].n_unique()
 
     def common_with(self, group: int) -> Ints:
         """The common variants that have this group's deviation too. The group leaves them out."""
-        same = self._said.filter(**self.groups.codes.row(group, named=True))["alignment"].to_numpy()
-        return same[same < self.n_common]
+        says = self.groups.codes.row(group, named=True)
+        same = self.compared.said.filter(**says)["alignment"].to_numpy()
+        return same[(same < self.n_common) & (self.n_cases[same] > 0)]
 
     def route(self, variant: int) -> Route:
         events = self.log.case_events(int(self.variants.first_case[variant]))
@@ -140,41 +126,18 @@ class VariantAnalysis:
         return self.position_of_text.get("".join(chr(codes[step]) for step in route))
 
     def cases(self, variant: int) -> Ints:
-        return np.flatnonzero(self.variants.of_case == variant)
+        return np.flatnonzero((self.variants.of_case == variant) & self.shown)
 
     def steps(self, variant: int) -> list[Step]:
-        """The alignment: the steps done are the variant, and the reference is among them."""
-        first, end = np.searchsorted(self.moves.alignment, [variant, variant + 1])
-        move = self.moves.move[first:end].tolist()
-        kinds: list[Kind | None] = ["stops" if each == MISSING else None for each in move]
-        rows = self._rows_of(self._settled, variant).select("at", "due_at", "kind")
-        for at, due_at, kind in rows.iter_rows():
-            kinds[at - first] = KINDS[kind]
-            if due_at >= 0:
-                kinds[due_at - first] = KINDS[kind]
-        names = map(self.log.activities.__getitem__, self.moves.activity[first:end].tolist())
-        step = cache(Step)  # a long case has few different ones
-        return [step(n, m != MISSING, k) for n, m, k in zip(names, move, kinds, strict=True)]
+        return self.compared.steps(variant)
 
     def differences(self, variants: Ints, *, most: int = 5) -> list[str]:
-        """A sentence for each. Where it cannot name every step, it keeps the rarest."""
-        said = self._said.filter(pl.col("alignment").is_in(pl.Series(variants).implode()))
-        crowded = pl.len().over("alignment", "kind") > most + 1
-        said = said.sort(pl.when(crowded).then("shared").otherwise(0), maintain_order=True)
-        found: dict[int, list[Deviation]] = {variant: [] for variant in variants.tolist()}
-        one_of_each = cache(partial(named, self.log.activities))
-        for variant, *row in said.select("alignment", *SAYS, "times").iter_rows():
-            found[variant].append(one_of_each(*row))
-        return [
-            (in_words(found[variant], most=most) or self._without_reference)
-            + self._tie_notes.get(variant, "")
-            for variant in variants.tolist()
-        ]
+        return self.compared.sentences(variants, most=most)
 
     def table(self, variants: Ints | None = None) -> pl.DataFrame:
         """These variants, or all with the rarest first."""
         chosen = self.rare_first if variants is None else variants
-        cases = self.variants.first_case[chosen]
+        cases = self._examples[chosen]
         lengths = self.log.case_lengths[cases]
         codes = self.log.activity[ranges(self.log.bounds[cases], lengths)]
         steps = pl.DataFrame({"row": np.repeat(np.arange(len(chosen)), lengths)})
@@ -199,69 +162,23 @@ class VariantAnalysis:
         schema = dict.fromkeys(("deviation", *SAYS), pl.String)
         return pl.DataFrame(rows, schema, orient="row").hstack(self.groups.figures)
 
-    @property
-    def _without_reference(self) -> str:
-        return "is the only variant" if len(self) == 1 else "is the most common variant"
+    @cached_property
+    def _examples(self) -> Ints:
+        """The first case of each variant that is shown."""
+        examples, cases = self.variants.first_case.copy(), np.flatnonzero(self.shown)
+        present, first = np.unique(self.variants.of_case[cases], return_index=True)
+        examples[present] = cases[first]
+        return examples
 
     @cached_property
     def _codes(self) -> dict[str, int]:
         return {name: code for code, name in enumerate(self.log.activities)}
 
-    @cached_property
-    def _found(self) -> pl.DataFrame:
-        return classify(self.moves)
 
-    @cached_property
-    def _ties(self) -> pl.DataFrame:
-        """The `case` and `at` of each moved step whose times do not prove that it moved."""
-        rows, cases = self._for_each_case(self._found.filter(pl.col("first") >= 0))
-        return rows.select("alignment", "at", case=cases).filter(self._tied(rows, cases))
-
-    @cached_property
-    def _settled(self) -> pl.DataFrame:
-        """`_found`, claiming a wrong order only where the times of some case show it."""
-        n_tied = np.bincount(self._ties["at"], minlength=len(self.moves.move))[self._found["at"]]
-        n_cases = self.variants.n_cases[self._found["alignment"]]
-        return with_ties(self._found, pl.Series(n_tied == n_cases))
-
-    @cached_property
-    def _tie_notes(self) -> dict[int, str]:
-        claimed = self._settled.filter(pl.col("kind") != KINDS.index("ties"))
-        unproven = self._ties.join(claimed, on="at", how="semi")
-        counts = unproven.group_by("alignment").agg(pl.col("case").n_unique())
-        return {
-            variant: f"; times tie in {n:,} of {counted(self.variants.n_cases[variant], 'case')}"
-            for variant, n in counts.iter_rows()
-        }
-
-    @cached_property
-    def _said(self) -> pl.DataFrame:
-        """Each variant's deviations, with how many `times`, and by how many cases `shared`."""
-        said = self._settled.group_by("alignment", *SAYS, maintain_order=True).len("times")
-        cases = pl.Series(self.variants.n_cases[said["alignment"]])
-        return said.with_columns(shared=cases).with_columns(pl.col("shared").sum().over(SAYS))
-
-    def _for_each_case(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
-        """Each row once for every case of its variant, and those cases."""
-        sizes, variant = self.variants.n_cases, rows["alignment"].to_numpy()
-        places = ranges((np.cumsum(sizes) - sizes)[variant], sizes[variant])
-        cases = stable_order(self.variants.of_case)[places]
-        return rows[np.repeat(np.arange(rows.height), sizes[variant])], cases
-
-    def _tied(self, rows: pl.DataFrame, cases: Ints) -> pl.Series:
-        bounds = self.log.bounds
-        return self._clock.leaves_open(rows, starts=bounds[cases], ends=bounds[cases + 1] - 1)
-
-    @cached_property
-    def _clock(self) -> Clock:
-        lengths = self.log.case_lengths[self.variants.first_case]
-        starts = (np.cumsum(lengths) - lengths)[self.variants.of_case]
-        owed = owed_after(self.moves, self._found)[ranges(starts, self.log.case_lengths)]
-        return Clock(self.log.time, owed)
-
-    @staticmethod
-    def _rows_of(rows: pl.DataFrame, variant: int) -> pl.DataFrame:
-        return rows.filter(pl.col("alignment") == variant)
+def largest_rare_variant(log: EventLog) -> int:
+    """Its number of cases, by the default share; 1 if every variant is common."""
+    variants = find_variants(log)
+    return int(variants.n_cases[count_common(variants, DEFAULT_COMMON_SHARE) :].max(initial=1))
 
 
 @per_log
@@ -280,4 +197,8 @@ def explain_variants(
     against = np.where(reference_of < 0, np.arange(len(texts)), reference_of)
     moves = align([texts[variant] for variant in against.tolist()], texts)
     positions = {text: variant for variant, text in enumerate(texts)}
-    return VariantAnalysis(log, variants, n_common, references, reference_of, moves, positions)
+    compared = VariantDifferences(log, variants, moves, n_common)
+    shown = np.ones(log.n_cases, dtype=bool)
+    return VariantAnalysis(
+        log, variants, n_common, references, reference_of, compared, positions, shown
+    )

@@ -1,6 +1,7 @@
 """The figures behind a process map, including all that the picture hides."""
 
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 import streamlit as st
@@ -14,6 +15,7 @@ from core.mining.heuristic import parallel_branches
 from core.mining.merged import MergedGraph
 from core.mining.simplify import MapView
 from pages.widgets.download import download_csv
+from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.map_controls import Thresholds
 from pages.widgets.map_selection import select_on_click
 
@@ -52,14 +54,12 @@ def show_tables(
         tables["Parallel steps"] = lambda: parallel_branches(
             log, view.edges, dependency=thresholds.dependency, threshold=thresholds.parallel
         )
-    tabs = st.tabs(list(tables), on_change="rerun", key=f"map tables {len(tables)}")
-    for tab, (name, make) in zip(tabs, tables.items(), strict=True):
-        if tab.open:
-            with tab:
-                _show_table(name, make(), graph.n_cases, inputs)
+    tabs = {name: partial(_show_table, name, make) for name, make in tables.items()}
+    show_open_tab(tabs, graph.n_cases, inputs, key=f"map tables {len(tables)}")
 
 
-def _show_table(name: str, table: pl.DataFrame, n_cases: int, inputs: object) -> None:
+def _show_table(name: str, make: Callable[[], pl.DataFrame], n_cases: int, inputs: object) -> None:
+    table = make()
     if table.is_empty():
         st.info(
             "Every case has a single step, so there are no paths."

@@ -24,7 +24,7 @@ def show_map(log: EventLog | MergedGraph, details: Details, *, log_id: str, key:
     """`key` differs wherever the log's cases do."""
     toolbar = st.container(horizontal=True, vertical_alignment="bottom")
     process_map, thresholds = choose_map(log, toolbar)
-    picture, beside = st.columns([8, 5], gap="medium")
+    picture, beside = st.columns([9, 5], gap="medium")
     with picture:
         process_map = choose_detail(process_map, log_id=log_id)
         process_map = with_selected_path(process_map, selected(), key=key)

@@ -6,11 +6,19 @@ from datetime import date
 import numpy as np
 import streamlit as st
 
-from core.comparison.groups import Groups, group_at, group_where, halves, label_groups
+from core.comparison.comparison import Comparison
+from core.comparison.groups import (
+    Groups,
+    group_at,
+    group_where,
+    halves,
+    label_groups,
+    view_and_rest,
+)
 from core.conditions.filtering import Filters
 from core.conditions.timing import Period
 from core.errors import InputError
-from core.scoring.methods import METHODS
+from core.formatting import shortened
 from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_ranking
@@ -18,11 +26,16 @@ from pages.widgets.text import plain
 from pages.widgets.work import dialog
 
 _USUAL_TOP = 100
+_VIEW = "Filtered cases and the rest"
 
 
-def choose_groups(opened: Opened) -> Groups:
-    """The label comes first where it splits the cases; else the ranking does."""
+def choose_comparison(opened: Opened) -> Comparison:
+    """The view comes first where it hides cases, then the label, then the ranking."""
+    selection = opened.selection
+    log, split = view_and_rest(selection.scope, selection.view_filters)
     ways: dict[str, Callable[[Opened], Groups]] = {}
+    if split[1].size:
+        ways[_VIEW] = lambda _: split
     if _has_both_labels(opened):
         yes, no = label_groups(opened.log)
         ways[f"{yes.name} and {no.name.lower()}"] = lambda _: (yes, no)
@@ -36,11 +49,11 @@ def choose_groups(opened: Opened) -> Groups:
             list(ways),
             default=next(iter(ways)),
             required=True,
-            key=f"compare way {opened.stored.id} {len(ways)}",
+            key=f"compare way {opened.key}",
             persist_state="session",
             label_visibility="collapsed",
         )
-        return ways[way](opened)
+        return Comparison(log if way == _VIEW else opened.log, ways[way](opened))
 
 
 def _has_both_labels(opened: Opened) -> bool:
@@ -70,7 +83,7 @@ def _top_ranked(opened: Opened) -> Groups:
     if ranking.is_flat:
         raise InputError("Every case has the same score, so none is on top. Choose other groups.")
     st.caption(
-        f"By {METHODS[ranking.method].title}. The differences show what the ranking responds to.",
+        "As on the Ranking page. The differences show what the ranking responds to.",
         width="content",
     )
     cases = np.flatnonzero(ranking.ranks[opened.selection.viewed.cases] <= top)
@@ -118,7 +131,7 @@ def _group_filters(opened: Opened, side: str) -> Filters:
         _add_filter(opened, key)
     for place, condition in enumerate(filters):
         st.button(
-            plain(str(condition)),
+            plain(shortened(str(condition), 140)),
             key=f"{key} {place}",
             icon=":material/close:",
             icon_position="right",

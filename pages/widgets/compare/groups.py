@@ -13,7 +13,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.ranking_basis import note_varying_amounts
 from pages.widgets.text import plain
 
-_SWATCHES = (":orange[■]", ":blue[■]")
+_SWATCHES = (":red[■]", ":blue[●]")  # the theme's red is the charts' vermilion
 
 
 def comparison_key(opened: Opened, comparison: Comparison) -> str:
@@ -31,7 +31,9 @@ def show_groups(comparison: Comparison) -> None:
         facts = f"{counted(group.size, 'case')} ({percent(group.size / log.n_cases)})"
         if log.has_amounts:
             facts += f" · amount {totals_in_words(amount_totals(log, group.members))}"
-        column.container(border=True).markdown(f"{swatch} **{plain(group.name)}** · {plain(facts)}")
+        column.container(border=True).markdown(
+            f"{swatch} **{plain(shortened(group.name, 140))}** · {plain(facts)}"
+        )
     note_varying_amounts(log)
     if notices := comparison.notices:
         st.warning(" ".join(notices))

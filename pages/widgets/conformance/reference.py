@@ -15,6 +15,7 @@ from core.workspace.reference_model import (
     stored_model,
 )
 from core.workspace.store import Workspace
+from pages.widgets.access import may_change
 from pages.widgets.filters.state import Opened
 from pages.widgets.text import plain
 
@@ -39,17 +40,21 @@ def uploaded_model(opened: Opened) -> ProcessModel | None:
             type="tertiary",
             icon=":material/close:",
             help="Remove this model, to upload another.",
+            disabled=not may_change(),
             on_click=remove_model,
             args=(workspace, log_id),
         )
     if notices := [plain(text) for text in (*names.notices(), *stored.model.notices)]:
         (st.warning if names.unmatched else st.caption)("  \n".join(notices))
-    if names.unmatched or stored.paired:
+    if (names.unmatched or stored.paired) and may_change():
         _pair_names(workspace, log_id, stored, activities)
     return names.apply(stored.model)
 
 
 def _ask_for_model(workspace: Workspace, log_id: str) -> None:
+    if not may_change():
+        st.info("No model has been uploaded for this log. A reviewer can add one.")
+        return
     file = st.file_uploader(
         "Upload the process as it should run, in BPMN or PNML. It is kept with this log.",
         type=["bpmn", "bpmn2", "pnml", "apnml", "xml"],

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.conditions.filtering import Filtered, Filters
+from core.formatting import shortened
 from pages.widgets.text import plain
 
 
@@ -19,7 +20,7 @@ def show_chips(
     """Each chip says what its condition leaves. A click calls `on_change` with the others."""
     for place, (condition, left) in enumerate(zip(filters, filtered.remainders, strict=True)):
         st.button(
-            f"{lead}{plain(str(condition))} :gray[· {plain(str(left))}]",
+            f"{lead}{plain(shortened(str(condition), 140))} :gray[· {plain(str(left))}]",
             key=f"chip {key} {place}",
             icon=":material/close:",
             icon_position="right",

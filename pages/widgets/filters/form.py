@@ -1,6 +1,6 @@
 """The inputs for one condition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
@@ -13,32 +13,43 @@ from core.conditions.timing import PERIOD_MODES
 from core.conditions.values import UNITS
 from core.conditions.vocabulary import KINDS
 from core.errors import InputError
+from core.formatting import number
 from core.log import EventLog
 from core.mining.overview import summarize
+from core.mining.variant_analysis import largest_rare_variant
+from pages.widgets.rules.inputs import condition_inputs
 from pages.widgets.text import plain
 
 Values = dict[str, Any] | None  # None while the user has yet to choose something
+_RULE = "rule"
 
 
 def condition_form(log: EventLog, *, key: str) -> Condition | None:
     """The condition that the inputs describe, once they describe one."""
     offered = [kind for kind in _FORMS if log.has_times or kind not in ("period", "duration")]
-    kind = st.selectbox("Keep", offered, format_func=lambda k: _FORMS[k][0], key=f"{key} kind")
+    titles = {kind: _FORMS[kind][0] for kind in offered}
+    titles[_RULE] = "Cases that hit a rule, such as one person on two steps"
+    kind = st.selectbox("Keep", titles, format_func=titles.__getitem__, key=f"{key} kind")
     key = f"{key} {kind}"
+    try:
+        condition = (
+            condition_inputs(log, None, key=key) if kind == _RULE else _filter(log, kind, key)
+        )
+        if condition:
+            condition.check(log)
+    except InputError as error:
+        st.warning(plain(str(error)))
+        return None
+    return condition
+
+
+def _filter(log: EventLog, kind: str, key: str) -> Condition | None:
     values = _FORMS[kind][1](log, key)
     opposite = (
         "Remove these steps instead" if kind == "keep_activities" else "Keep the others instead"
     )
     exclude = st.checkbox(opposite, key=f"{key} exclude")
-    if values is None:
-        return None
-    try:
-        condition = KINDS[kind](**values, exclude=exclude)
-        condition.check(log)
-    except InputError as error:
-        st.warning(plain(str(error)))
-        return None
-    return condition
+    return None if values is None else KINDS[kind](**values, exclude=exclude)
 
 
 def _activity(log: EventLog, key: str) -> Values:
@@ -46,12 +57,21 @@ def _activity(log: EventLog, key: str) -> Values:
     return {"activity": activity} if activity else None
 
 
-def _activities(log: EventLog, key: str) -> Values:
-    summary = summarize(log)
-    offered = {"starts_with": summary.start_activities, "ends_with": summary.end_activities}
-    names = offered.get(key.split()[-1], log.activities)
+def _activities(names: Iterable[str], key: str) -> Values:
     chosen = st.multiselect("Steps", names, key=f"{key} steps")
     return {"activities": chosen} if chosen else None
+
+
+def _starts(log: EventLog, key: str) -> Values:
+    return _activities(summarize(log).start_activities, key)
+
+
+def _ends(log: EventLog, key: str) -> Values:
+    return _activities(summarize(log).end_activities, key)
+
+
+def _some_steps(log: EventLog, key: str) -> Values:
+    return _activities(log.activities, key)
 
 
 def _period(log: EventLog, key: str) -> Values:
@@ -93,11 +113,17 @@ def _range(log: EventLog, key: str) -> Values:
     if not column:
         return None
     values, (left, right) = column_values(log, column), st.columns(2)
-    low = left.number_input("At least", value=None, placeholder=str(values.min()), key=f"{key} min")
+    low = left.number_input(
+        "At least", value=None, placeholder=_as_hint(values.min()), key=f"{key} min"
+    )
     high = right.number_input(
-        "At most", value=None, placeholder=str(values.max()), key=f"{key} max"
+        "At most", value=None, placeholder=_as_hint(values.max()), key=f"{key} max"
     )
     return None if low is None and high is None else {"column": column, "min": low, "max": high}
+
+
+def _as_hint(value: Any) -> str:
+    return "" if value is None else number(value)
 
 
 def _lengths(key: str) -> tuple[float | None, float | None]:
@@ -138,8 +164,9 @@ def _rework(log: EventLog, key: str) -> Values:
 
 def _variant_frequency(log: EventLog, key: str) -> Values:
     left, right = st.columns(2)
-    low = left.number_input("Shared by at least", 1, value=None, key=f"{key} min")
-    high = right.number_input("And at most", 1, value=None, key=f"{key} max")
+    low = left.number_input("At least this many cases share it", 1, value=None, key=f"{key} min")
+    st.session_state.setdefault(f"{key} max", largest_rare_variant(log))  # so it can be cleared
+    high = right.number_input("At most this many", 1, value=None, key=f"{key} max")
     return {"min_cases": low, "max_cases": high} if low or high else None
 
 
@@ -160,12 +187,12 @@ _FORMS: dict[str, tuple[str, Callable[[EventLog, str], Values]]] = {
     "period": ("Cases in a period", _period),
     "attribute_value": ("Cases with a value, such as a vendor or performer", _value),
     "attribute_range": ("Cases with an amount or other number in a range", _range),
-    "starts_with": ("Cases that start with a step", _activities),
-    "ends_with": ("Cases that end with a step", _activities),
+    "starts_with": ("Cases that start with a step", _starts),
+    "ends_with": ("Cases that end with a step", _ends),
     "follows": ("Cases in which one step follows another", _follows),
     "duration": ("Cases of a duration", _duration),
     "rework": ("Cases that repeat a step", _rework),
-    "variant_frequency": ("Cases on a rare or common route", _variant_frequency),
+    "variant_frequency": ("Cases on a rare or common route (variant)", _variant_frequency),
     "incomplete": ("Incomplete cases", _incomplete),
-    "keep_activities": ("Only some steps of each case", _activities),
+    "keep_activities": ("Only some steps of each case", _some_steps),
 }

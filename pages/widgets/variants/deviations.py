@@ -57,12 +57,13 @@ def show_deviations(review: Review) -> None:
     heading(f"{deviations[group]}: {counted(len(cases), 'case')}")
     if len(common := analysis.common_with(group)):
         st.caption(
-            f"Not counted: {counted(analysis.variants.n_cases[common].sum(), 'case')} with the "
+            f"Not counted: {counted(analysis.n_cases[common].sum(), 'case')} with the "
             f"same deviation in common variant {listed(map(str, common + 1), 'or')}."
         )
-    example = int(analysis.variants.of_case[cases].min())
+    example = int(np.bincount(analysis.variants.of_case[cases]).argmax())
     show_steps(analysis, example, lead="Its most frequent route is variant")
-    show_cases_and_mark(review, cases, deviations[group], key=f"deviation {group}")
+    name = str(deviations[group])
+    show_cases_and_mark(review, cases, deviations[group], name=name, key=f"deviation {group}")
     st.caption(
         "A deviation counts the cases of rare variants only. A case can have several, so the "
         "rows do not add up."

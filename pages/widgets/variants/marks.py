@@ -5,6 +5,7 @@ import streamlit as st
 from core.formatting import MISSING, counted, shortened
 from core.workspace.marked_lists import mark_list, variant_marks
 from core.workspace.marks import Status
+from pages.widgets.access import may_change
 from pages.widgets.paging import page_of
 from pages.widgets.variants.group_list import PAGE_SIZE, heading, pick_row
 from pages.widgets.variants.review import Review, mark_form, mark_in_words, saving
@@ -40,7 +41,7 @@ def accept_common_button(review: Review) -> None:
     statuses = [marks[n].status if n in marks else "open" for n in range(analysis.n_common)]
     old: Status = "open" if "open" in statuses else "accepted"
     new: Status = "accepted" if old == "open" else "open"
-    if old not in statuses:
+    if old not in statuses or not may_change():
         return
 
     def change() -> None:

@@ -2,18 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from hashlib import sha256
 
 import streamlit as st
 
 from core.arrays import Ints
+from core.conditions.segment import MOST_CASES, InSegment
 from core.errors import InputError
+from core.formatting import day_and_time
+from core.log import EventLog
+from core.mining.group_figures import largest_amount_first
 from core.mining.variant_analysis import VariantAnalysis
 from core.workspace.marks import LONGEST_NOTE, STATUSES, Mark, Marks, Subject
+from pages.widgets.access import may_change
 from pages.widgets.case_list import show_cases
+from pages.widgets.filters.state import add_filters
+from pages.widgets.navigation import PAGES, go_to
 from pages.widgets.text import plain
 
 _PROBLEM = "marks problem"
+_WAYS_ON = {"map": "Map these cases", "compare": "Compare them"}
 _STATUS_NAMES = {"open": "Open", "accepted": "✓ Accepted", "follow up": "⚑ Follow up"}
 
 
@@ -22,6 +31,7 @@ class Review:
     analysis: VariantAnalysis
     store: Marks
     marks: dict[Subject, Mark]
+    whole: EventLog  # with every case that a filter could show
     key: str  # differs wherever the analysis does
 
 
@@ -38,6 +48,7 @@ def mark_form(review: Review, subject: Subject) -> None:
         status, note = (st.session_state[f"{field} {key}"] for field in ("status", "note"))
         review.store.save(subject, status, note=note)
 
+    locked = not may_change()
     with st.form(f"mark {key}"):
         st.radio(
             "Mark",
@@ -45,21 +56,37 @@ def mark_form(review: Review, subject: Subject) -> None:
             index=STATUSES.index(mark.status),
             format_func=_STATUS_NAMES.__getitem__,
             horizontal=True,
+            disabled=locked,
             key=f"status {key}",
         )
-        st.text_area("Note", mark.note, height=68, max_chars=LONGEST_NOTE, key=f"note {key}")
+        st.text_area(
+            "Note", mark.note, height=68, max_chars=LONGEST_NOTE, disabled=locked, key=f"note {key}"
+        )
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.form_submit_button("Save", type="primary", on_click=saving, args=(save,))
+            st.form_submit_button(
+                "Save", type="primary", disabled=locked, on_click=saving, args=(save,)
+            )
             if mark.marked_at:
-                st.caption(f"Saved {mark.marked_at[:16].replace('T', ' at ')} UTC")
+                st.caption(f"Saved {day_and_time(datetime.fromisoformat(mark.marked_at))}")
 
 
-def show_cases_and_mark(review: Review, cases: Ints, subject: Subject, *, key: str) -> None:
+def show_cases_and_mark(
+    review: Review, cases: Ints, subject: Subject, *, name: str, key: str
+) -> None:
+    log = review.analysis.log
     listing, marking = st.columns([3, 2], gap="medium")
     with listing:
-        show_cases(review.analysis.log, cases, key=f"{review.key} {key}", page_size=5)
+        st.caption(f"Click a case to open it.{' Largest amount first.' * log.has_amounts}")
+        show_cases(log, largest_amount_first(log, cases), key=f"{review.key} {key}", page_size=5)
     with marking:
         mark_form(review, subject)
+        if len(cases) <= MOST_CASES:
+            with st.container(horizontal=True, gap="xsmall"):
+                for page, label in _WAYS_ON.items():
+                    help = "Adds a filter that keeps just these cases."
+                    if st.button(label, icon=f":material/{PAGES[page][1]}:", help=help):
+                        add_filters(InSegment.of(name, log.case_ids.gather(cases), review.whole))
+                        go_to(page)
 
 
 def saving(change: Callable[[], None]) -> None:

@@ -10,6 +10,7 @@ from core.formatting import counted
 from core.log import EventLog
 from core.memo import per_log
 from core.mining.variant_analysis import VariantAnalysis
+from core.mining.variant_differences import VariantDifferences
 from core.workspace.marked_lists import variant_marks
 from pages.widgets.paging import page_of
 from pages.widgets.variants.group_list import (
@@ -29,8 +30,10 @@ def show_variants(review: Review) -> None:
     analysis, key = review.analysis, f"variants {review.key}"
     marks = variant_marks(analysis, review.marks)
     with st.container(horizontal=True, vertical_alignment="center"):
-        by_cases = {"Rarest first": analysis.rare_first, "Most cases": np.arange(len(analysis))}
+        most = np.argsort(-analysis.n_cases, kind="stable")
+        by_cases = {"Rarest first": analysis.rare_first, "Most cases": most}
         order = choose_order(analysis.figures, by_cases, key=key)
+        order = order[analysis.n_cases[order] > 0]
         accepted = [variant for variant, mark in marks.items() if mark.status == "accepted"]
         order = without_accepted(order, accepted, key=key)
         key = f"{key} {st.session_state[f'order {key}']}"
@@ -52,7 +55,9 @@ def show_variants(review: Review) -> None:
     heading(f"Variant {variant + 1} {analysis.differences(np.array([variant]))[0]}")
     show_steps(analysis, variant, lead="Variant")
     cases, route = analysis.cases(variant), analysis.route(variant)
-    show_cases_and_mark(review, cases, route, key=f"variant {variant}")
+    show_cases_and_mark(
+        review, cases, route, name=f"Variant {variant + 1}", key=f"variant {variant}"
+    )
 
 
 def show_steps(analysis: VariantAnalysis, variant: int, *, lead: str) -> None:
@@ -60,15 +65,16 @@ def show_steps(analysis: VariantAnalysis, variant: int, *, lead: str) -> None:
     if reference >= 0:
         words += f", drawn against variant {_named(analysis, reference)}"
     st.caption(f"{words}.")
-    st.html(awaited("Drawing the steps", _steps_html, analysis.log, analysis, variant))
+    st.html(awaited("Drawing the steps", _steps_html, analysis.log, analysis.compared, variant))
 
 
 @per_log
-def _steps_html(log: EventLog, analysis: VariantAnalysis, variant: int) -> str:
-    return steps_as_html(analysis.steps(variant))
+def _steps_html(log: EventLog, compared: VariantDifferences, variant: int) -> str:
+    return steps_as_html(compared.steps(variant))
 
 
 def _named(analysis: VariantAnalysis, variant: int) -> str:
     role = "typical, " if variant in analysis.references else ""
     role = "common, " if variant < analysis.n_common else role
-    return f"{variant + 1} ({role}{counted(analysis.variants.n_cases[variant], 'case')})"
+    cases = counted(analysis.variants.n_cases[variant], "case")
+    return f"{variant + 1} ({role}{cases}{'' if analysis.shown.all() else ' in all'})"

@@ -1,7 +1,7 @@
 from xml.etree.ElementTree import fromstring
 
 from core.drawing.variant_steps import steps_as_html
-from core.mining.variant_analysis import Step
+from core.mining.variant_differences import Step
 
 
 def boxes(steps):
