@@ -62,14 +62,15 @@ def group_where(log: EventLog, filters: Sequence[Condition]) -> Group:
             "Keeping only some steps picks no group of cases. "
             "Filter the whole log that way, and then compare."
         )
-    return _defined_by(filters, group_at(log, apply_filters(log, tuple(filters)).cases, ""), log)
+    name = "; ".join(map(str, filters)) or "All cases"
+    return _defined_by(filters, group_at(log, apply_filters(log, tuple(filters)).cases, name), log)
 
 
 def view_and_rest(scope: EventLog, view: Filters) -> tuple[EventLog, Groups]:
     """The cases that the view shows, and those that it hides. Both lack the steps that it cuts."""
     log, shown = shown_among_all(scope, view)
     choosing = [condition for condition in view if not isinstance(condition, KeepActivities)]
-    group = _defined_by(choosing, Group("", shown.tobytes()), log)
+    group = _defined_by(choosing, Group("Filtered", shown.tobytes()), log)
     return log, (group, group.the_rest())
 
 
@@ -84,8 +85,7 @@ def _defined_by(filters: Sequence[Condition], group: Group, log: EventLog) -> Gr
         for field in _FIELDS_NAMING_STEPS:
             named = getattr(condition, field, None) or ()
             steps.update([named] if isinstance(named, str) else named)
-    name = "; ".join(map(str, filters)) or "All cases"
-    return replace(group, name=name, columns=frozenset(columns), steps=frozenset(steps))
+    return replace(group, columns=frozenset(columns), steps=frozenset(steps))
 
 
 def label_groups(log: EventLog) -> Groups:

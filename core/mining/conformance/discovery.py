@@ -17,11 +17,13 @@ from ..variants import find_variants
 from .aligning import variant_traces
 from .bpmn_writing import Block, Tree, as_bpmn
 from .jobs import check_time_limit, run_job
+from .long_cases import without_known_rounds
 
 TIME_LIMIT = 60
 # Steps in all variants times activities. Past this, the miner's search for steps that run beside
 # all others takes minutes, so a tangle becomes a loop over its steps in any order.
 _MOST_FOR_DETAIL = 250_000
+_LONGEST_FOR_DETAIL = 10_000  # steps in a case
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,10 @@ def discover_model(
     code = {name: n for n, name in enumerate(log.activities)}
     traces = [[code[step] for step in trace] for trace in variant_traces(log)[:n_variants]]
     size = sum(map(len, traces)) * len({step for trace in traces for step in trace})
-    job = {"kind": "discover", "traces": traces, "coarse": size > _MOST_FOR_DETAIL}
+    coarse = size > _MOST_FOR_DETAIL or max(map(len, traces)) > _LONGEST_FOR_DETAIL
+    if coarse:
+        traces = list(map(without_known_rounds, traces))
+    job = {"kind": "discover", "traces": traces, "coarse": coarse}
     mining = run_job(
         job, time_limit=time_limit, on_tick=lambda gone: progress(gone, "Mining the model")
     )
@@ -75,7 +80,7 @@ def discover_model(
             return DiscoveredModel(bpmn, n_variants, n_cases, n_cases / log.n_cases)
     raise InputError(
         f"No model was found in {time_limit:g} seconds. Leave out more of the rare cases as noise, "
-        "or filter the log."
+        "or filter out the longest cases."
     )
 
 

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 Marking = frozenset[tuple[int, int]]  # places that have tokens, with how many
@@ -176,6 +177,7 @@ def _discover(job: dict[str, Any]) -> Iterator[object]:
     """The inductive miner's tree: [operator, children], a step's number, or null for no step."""
     from pm4py.algo.discovery.inductive import algorithm
     from pm4py.algo.discovery.inductive.dtypes.im_ds import IMDataStructureUVCL
+    from pm4py.objects.dfg.obj import DFG
     from pm4py.objects.process_tree.utils.generic import fold
 
     def nested(tree: Any) -> object:
@@ -186,7 +188,10 @@ def _discover(job: dict[str, Any]) -> Iterator[object]:
 
     log = Counter({tuple(map(str, trace)): 1 for trace in job["traces"]})
     settings = {"disable_fallthroughs": job["coarse"], "multiprocessing": False}
-    yield nested(fold(algorithm.IMUVCL(settings).apply(IMDataStructureUVCL(log), settings)))
+    # pm4py would hash a whole trace for each of its steps to count these.
+    paths = Counter(path for trace in log for path in pairwise(trace))
+    graph = DFG(paths, *(Counter(trace[end] for trace in log) for end in (0, -1)))
+    yield nested(fold(algorithm.IMUVCL(settings).apply(IMDataStructureUVCL(log, graph), settings)))
 
 
 JOBS = {"align": _align, "discover": _discover}

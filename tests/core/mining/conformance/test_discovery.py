@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from core import check_conformance, discover_model, read_model
 from core.mining.conformance.bpmn_writing import Block, as_bpmn
+from core.mining.conformance.engine import JOBS
+from core.mining.conformance.long_cases import without_known_rounds
 from tests.builders import log_of
 
 
@@ -22,6 +24,26 @@ def test_a_log_fits_its_own_model_whose_shapes_never_overlap(in_process, file, t
     boxes = [list(map(int, box.attrib.values())) for box in root.findall(".//{*}Bounds")]
     for (x, y, width, height), (x2, y2, width2, height2) in combinations(boxes, 2):
         assert x + width < x2 or x2 + width2 < x or y + height < y2 or y2 + height2 < y
+
+
+rounds = st.tuples(st.lists(st.integers(0, 4), min_size=1, max_size=4), st.integers(1, 6))
+looping = st.lists(rounds, min_size=1, max_size=5).map(
+    lambda parts: [step for steps, times in parts for step in steps * times]
+)
+
+
+@given(st.lists(looping, min_size=1, max_size=3))
+def test_shortened_cases_give_the_model_of_the_whole_ones(traces):
+    def mined(traces):
+        return unordered(next(JOBS["discover"]({"traces": traces, "coarse": True})))
+
+    def unordered(tree):
+        if not isinstance(tree, list):
+            return tree
+        parts = list(map(unordered, tree[1]))
+        return tree[0], sorted(parts, key=repr) if tree[0] in ("XOR", "PARALLEL") else parts
+
+    assert mined(list(map(without_known_rounds, traces))) == mined(traces)
 
 
 def test_noise_leaves_out_at_most_its_share_of_cases(in_process, file):
