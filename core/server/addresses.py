@@ -1,7 +1,6 @@
 """Which addresses the dashboard listens on, and which names it answers to."""
 
 from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
@@ -41,6 +40,6 @@ class OwnAddresses:
             return "Casetrail does not answer to this host name."
         # Before it refused a foreign page, Streamlit would ask an outside service for its address.
         origin = headers.get("origin") if scope["type"] == "websocket" else None
-        if origin and not is_host_allowed(urlsplit(origin).netloc):
+        if origin and not is_host_allowed(origin.partition("://")[2]):
             return "Another site may not connect."
         return None

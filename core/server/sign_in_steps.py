@@ -44,7 +44,8 @@ def _finished(request: HTTPConnection, team: Team, status: int, said: MutableHea
     wanted = unquote(request.cookies.get(_WANTED, ""))
     # Put after our own origin, a path cannot lead to another site.
     wanted = wanted if wanted.startswith("/") else f"{team.base}/"
-    is_return = request.scope["path"] == team.base + CALLBACK and "state" in request.query_params
+    has_answer = "code" in request.query_params or "error" in request.query_params
+    is_return = has_answer and request.scope["path"] == team.base + CALLBACK  # not from sign-out
     response: Response
     if status != 302 or (is_return and not any(map(_signs_in, cookies))):
         response = gate_screens.failed(wanted, team)

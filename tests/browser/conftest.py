@@ -2,36 +2,21 @@
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-from pathlib import Path
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.servers import free_port, running_dashboard
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PATIENCE_MS = 40_000
+PATIENCE_MS = int(os.environ.get("CASETRAIL_TEST_PATIENCE_MS", 40_000))
 
 
 @pytest.fixture(scope="session")
 def dashboard(tmp_path_factory):
     """The address of a running dashboard."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    folder = tmp_path_factory.mktemp("dashboard")
-    command = [Path(sys.executable).with_name("casetrail"), "--port", str(port), "--no-browser"]
-    settings = os.environ | {"CASETRAIL_WORKSPACE": str(folder / "workspace")}
-    with subprocess.Popen(command, cwd=folder, env=settings, stderr=subprocess.PIPE) as server:
-        try:
-            assert any(b"Casetrail is at" in line for line in server.stderr)
-            Thread(
-                target=lambda: [print(line.decode()) for line in server.stderr], daemon=True
-            ).start()
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.kill()
+    with running_dashboard(tmp_path_factory.mktemp("dashboard"), free_port()) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
