@@ -69,6 +69,16 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return positions
 
 
+def marked(positions: Ints, length: int) -> Mask:
+    """
+    >>> marked(np.array([2, 0, 2]), 4).tolist()
+    [True, False, True, False]
+    """
+    marks = np.zeros(length, dtype=bool)
+    marks[positions] = True
+    return marks
+
+
 def run_starts(values: NDArray[Any]) -> Mask:
     """True wherever a value differs from the one before it."""
     starts = np.ones(len(values), dtype=bool)

@@ -1,5 +1,7 @@
 """The period that a log covers."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,9 +10,15 @@ from .log import EventLog, local_clock
 from .memo import per_log
 
 Days = NDArray[np.datetime64]
-DAY = 86_400_000_000  # in the microseconds of `EventLog.time`
+HOUR = 3_600_000_000  # in the microseconds of `EventLog.time`
+DAY = 24 * HOUR
 USUAL_PERIOD = (0.05, 0.95)  # as quantiles of the times
 Limits = tuple[float, float]
+
+
+def weekday_of(days: NDArray[Any]) -> NDArray[Any]:
+    """Monday is 0, for days since 1970, which began on a Thursday."""
+    return (days + 3) % 7
 
 
 @per_log

@@ -126,6 +126,10 @@ def _events(text: str) -> list[dict[str, Any]]:
 
 
 def _table(events: list[dict[str, Any]]) -> Table:
-    # A null says that the field is there and empty, which a file's header would have said.
-    blanked = ({name: "" if v is None else v for name, v in event.items()} for event in events)
-    return table_of_records(enumerate(blanked, start=1))
+    rows = ({name: _cell(value) for name, value in event.items()} for event in events)
+    return table_of_records(enumerate(rows, start=1))
+
+
+def _cell(value: object) -> object:
+    """As in a CSV file. A null says that the field is there, as its header would."""
+    return "" if value is None else value.strip() if type(value) is str else value

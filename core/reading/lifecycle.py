@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ..arrays import Ints, Mask, run_starts
+from ..arrays import Ints, Mask, marked, run_starts
 from ..formatting import listed, quoted
 from ..log import EventLog
 from .headings import suggests, words
@@ -66,7 +66,7 @@ def instance_column(log: EventLog) -> str | None:
 
 
 def _in_empty_cases(log: EventLog, keep: Mask) -> Mask:
-    return np.asarray(np.bincount(log.case[keep], minlength=log.n_cases) == 0)[log.case]
+    return ~marked(log.case[keep], log.n_cases)[log.case]
 
 
 def _pairs(log: EventLog, is_start: Mask, is_end: Mask) -> tuple[Ints, Ints]:

@@ -9,6 +9,7 @@ from functools import cache
 
 import polars as pl
 
+from ...periods import DAY, HOUR
 from ..table import as_text, is_coded, own_categories
 from . import clocks
 from .dates import Readings, date_readings, order_of, read_date, settle_order
@@ -16,12 +17,11 @@ from .iso_times import read_iso_times
 from .numbers import NO_VALUE
 
 _SCHEMA = pl.Schema({"time": pl.Datetime("us"), "offset": pl.Int16(), "has_clock": pl.Boolean()})
-_HOUR = 3_600_000_000
 _EPOCH = date(1970, 1, 1)
 _EXCEL_EPOCH_DAYS = (date(1899, 12, 30) - _EPOCH).days
 # Ranges that put a count between about 1973 and 2100: its name, and microseconds a unit.
 _COUNTS = (
-    (26_000, 73_000, "spreadsheet day numbers", 24 * _HOUR),
+    (26_000, 73_000, "spreadsheet day numbers", DAY),
     (1e8, 4.1e9, "seconds since 1970", 1e6),
     (1e11, 4.1e12, "milliseconds since 1970", 1e3),
     (1e14, 4.1e15, "microseconds since 1970", 1),
@@ -105,7 +105,7 @@ def _without_text(cells: pl.Series) -> Moments | None:
     for low, high, name, micros in _COUNTS:
         plausible = count.is_between(low, high)
         if plausible.sum() * 2 > count.count():
-            is_excel = micros > _HOUR
+            is_excel = micros > HOUR
             exact = (count.set(~plausible, None) + _EXCEL_EPOCH_DAYS * is_excel) * micros
             # A day number holds a time to about the millisecond, and is often cut shorter.
             step = _excel_step(exact) if is_excel else 1
@@ -221,12 +221,12 @@ class _Written:
                 .when(hour <= 12)
                 .then(hour % 12 + afternoon.cast(pl.Int64) * 12)
             )
-            * _HOUR
+            * HOUR
             + pl.col("micros")
             + pl.col("fraction")
         )
-        clock = pl.when(hour.is_null()).then(0).when(in_day <= 24 * _HOUR).then(in_day)
-        local = pl.col("date").cast(pl.Int64) * (24 * _HOUR) + clock
+        clock = pl.when(hour.is_null()).then(0).when(in_day <= DAY).then(in_day)
+        local = pl.col("date").cast(pl.Int64) * DAY + clock
         ahead = pl.col("offset").cast(pl.Int64).fill_null(0) * 60_000_000
         return (
             self.codes.lazy()

@@ -138,7 +138,7 @@ def test_a_program_s_account_is_known_from_the_training():
     "spelled",
     [
         lambda row: {name.upper(): value for name, value in row.items()},
-        lambda row: {name: value and str(value) for name, value in row.items()},
+        lambda row: {name: value and f" {value} " for name, value in row.items()},
         lambda row: row | {"amount": f"€ {row['amount']:,.2f}", "remark": "not read"},
         lambda row: {"case_id" if name == "case" else name: value for name, value in row.items()},
         lambda row: {name: value for name, value in row.items() if name != "fraud"},
