@@ -262,7 +262,7 @@ def test_a_real_log_with_lifecycles_and_tied_times(both, run, public_data, tmp_p
     assert_same_map(*both("map", log=log))
     monkeypatch.setattr(case_sample, "SAMPLED_EVENTS", 10_000)
     local, remote = both("score", log=log)
-    assert remote.out == local.out and "steps of equal time" in remote.out
+    assert remote.out == local.out and "tied steps" in remote.out
 
 
 @pytest.mark.parametrize(

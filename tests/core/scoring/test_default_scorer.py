@@ -228,9 +228,7 @@ def test_a_count_that_depends_on_the_order_of_ties_says_so():
     rows = process(lambda rows: [rows[0], *rows[2:]])
     rows[1:3] = [rows[2] | {"time": rows[1]["time"]}, rows[1]]
     assert (
-        ranked(rows)
-        .reasons(ODD)[0]
-        .endswith("1 of 200 times, with steps of equal time put in their usual order.")
+        ranked(rows).reasons(ODD)[0].endswith("1 of 200 times (tied steps in their usual order).")
     )
 
 
@@ -244,3 +242,8 @@ def test_a_changed_amount_is_found_however_its_currency_is_written(file, later):
     ]
     log, _ = import_log(file("".join(["case_id,activity,timestamp,amount,currency\n", *rows])))
     assert rank_cases(log).top(1)["case_id"].tolist() == ["7"]
+
+
+def test_a_step_that_the_case_has_elsewhere_is_not_called_skipped():
+    reasons = rank_cases(log_of(*["ABCDEBF"] * 199, "ABCDEF")).reasons("200")
+    assert reasons[0].startswith("Has “B”, but not between “E” and “F”;")

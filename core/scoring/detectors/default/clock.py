@@ -6,7 +6,7 @@ import numpy as np
 
 from ....arrays import Ints
 from ....features.feature import NIGHT_HOURS, Feature
-from ....periods import DAY
+from ....periods import DAY, HOUR, weekday_of
 from .evidence import Evidence, Learned, Reason, beyond_ordinary, by_case, of_all, trust
 from .steps import Steps
 from .tallies import Keyed, Tallies, given, joined
@@ -26,8 +26,8 @@ class _Rows:
         self.steps, self.local = steps, log.local_time[steps.event]
         self.event = np.flatnonzero(~np.isnan(self.local) & ~by_program)
         day, micros = np.divmod(self.local[self.event].astype(np.int64), DAY)
-        self.day = np.maximum((day + 3) % 7 - 4, 0).astype(np.int8)
-        self.hour = np.where(micros == 0, _NO_HOUR, micros // (DAY // 24)).astype(np.int8)
+        self.day = np.maximum(weekday_of(day) - 4, 0).astype(np.int8)
+        self.hour = np.where(micros == 0, _NO_HOUR, micros // HOUR).astype(np.int8)
         self.slot = self.day * (_NO_HOUR + 1) + self.hour
         self.case, self.activity = steps.case[self.event], steps.activity[self.event]
         self.nothing = np.zeros(len(self.event), dtype=np.int8)

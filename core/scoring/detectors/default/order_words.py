@@ -55,7 +55,9 @@ class OrderWords:
         names = listed(map(steps.quoted_code, missing))
         before = () if steps.is_first[event] else (event - 1,)
         where = f"between {steps.quoted(event - 1)} and" if before else "before"
-        sentence = f"Skips {names} {where} {steps.quoted(event)}; {place.oddity}."
+        own = steps.activity[steps.log.case_events(int(steps.case[event]))]
+        what = f"Has {names}, but not" if np.isin(missing, own).all() else f"Skips {names}"
+        sentence = f"{what} {where} {steps.quoted(event)}; {place.oddity}."
         feature = Feature("activity", steps.frame.activities[missing[0]])
         return Reason(sentence, (*before, event), feature, counts_neighbours=True)
 

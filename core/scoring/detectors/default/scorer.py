@@ -38,7 +38,7 @@ _PRIOR = 0.5
 _NOTHING = 0.05  # the evidence at which the score is log10(2)
 _LENGTH_DISCOUNT = 0.75
 _WORTH_SAYING = (0.5, 2.0)  # as a first reason, and as a further one
-_TIES = ", with steps of equal time put in their usual order."
+_TIES = " (tied steps in their usual order)."
 _USUAL = "Nothing stands out."
 
 
