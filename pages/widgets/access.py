@@ -44,7 +44,7 @@ def require_member() -> None:
 
 def show_account() -> None:
     if member := signed_in():
-        role = "Reviewer" if member.is_reviewer else "Viewer: you can look, but not change"
+        role = "Reviewer" if member.is_reviewer else "Viewer (read only)"
         with st.sidebar.container(gap="xxsmall"):
             st.caption(f"**{plain(member.name or member.email)}**  \n{role}")
             st.button(

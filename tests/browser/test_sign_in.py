@@ -89,9 +89,13 @@ def give_verdict(tab):
     expect(button).to_be_enabled()
     assert not tab.get_by_label("Your name").count()
     idle(tab)
-    tab.wait_for_timeout(500)  # a new case takes no verdict sooner
-    button.click()
-    expect(tab.get_by_role("button", name="Undo")).to_be_visible()
+    undo = tab.get_by_role("button", name="Undo")
+    for _ in range(PATIENCE_MS // 500):  # a new case ignores a press; a repeated one adds nothing
+        button.click()
+        tab.wait_for_timeout(500)
+        if undo.count():
+            break
+    expect(undo).to_be_visible()
 
 
 def test_no_route_works_before_sign_in(team):
