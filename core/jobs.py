@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
+from .holding import holder
 from .permission import granted, is_permitted
 from .progress import Interrupted, stop_signal
 
@@ -83,10 +84,12 @@ class _Job(Generic[T]):
         self.outcome: Future[T] = Future()
         if "progress" in signature(work.func).parameters:
             work = partial(work, progress=self._report)
-        Thread(target=self._run, args=(work, is_permitted()), name="job", daemon=True).start()
+        inherited = is_permitted(), holder.get()
+        Thread(target=self._run, args=(work, *inherited), name="job", daemon=True).start()
 
-    def _run(self, work: Callable[[], T], may_write: bool) -> None:
+    def _run(self, work: Callable[[], T], may_write: bool, held: set[object] | None) -> None:
         granted.set(may_write)
+        holder.set(held)
         stop_signal.set(self.stop)
         try:
             settle = partial(self.outcome.set_result, work())

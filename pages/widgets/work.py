@@ -4,6 +4,7 @@ A title names the work on the screen. It is also the work's place in the session
 with other arguments under the same title cancels what it replaces.
 """
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial, wraps
 from threading import TIMEOUT_MAX
@@ -16,6 +17,7 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.errors import InputError
+from core.holding import holder
 from core.jobs import Claim
 from core.server import idle
 from pages.widgets.text import plain
@@ -26,6 +28,7 @@ T = TypeVar("T")
 _UNNOTICED_SECONDS = 0.25  # from the page's start; a page that is done by then shows no bar
 _AT_ONCE_SECONDS = 0.1
 _TICK_SECONDS = 0.2
+_HELD_RUNS = 3  # a run that is overtaken uses only a part of what its page needs
 # Streamlit's own Stop would end the wait and leave the work running.
 _WITHOUT_STOP = "<style>[data-testid=stStatusWidget] button { display: none }</style>"
 _DIALOG, _BEGAN = "a dialog is open", "the page began"
@@ -83,12 +86,19 @@ def is_dialog_open() -> bool:
 
 
 def begin_page() -> None:
-    """No dialog is open yet, and work on a log that was closed is no longer wanted."""
+    """No dialog is open yet, and work on a log that was closed is no longer wanted.
+
+    What the latest runs used is held, or other browsers could push it out and restart its work.
+    """
     st.session_state.update({_DIALOG: False, _BEGAN: monotonic()})
     if st.session_state.get("log of the work") != (log_id := st.query_params.get("log")):
         st.session_state["log of the work"] = log_id
         for claim in st.session_state.pop("work", {}).values():
             claim.cancel()
+        st.session_state.pop("held", None)
+    held: set[object] = set()
+    st.session_state.setdefault("held", deque(maxlen=_HELD_RUNS)).append(held)
+    holder.set(held)
 
 
 def _result(title: str, work: "partial[T]", *, keep: bool) -> T:
