@@ -58,9 +58,9 @@ def connect(
 class Cluster:
     def __init__(self, client: Any, watching: Watching) -> None:
         self._client, self._watching = client, watching
+        self._checked: set[str] = set()
         with watching() as progress:
             self.n_workers = self._await_workers(progress)
-        self._check_workers()
 
     def run(self, work: Callable[..., T], *arguments: object) -> Held[T]:
         """`work` gets the value of each argument that is `Held`, or is a list of such."""
@@ -91,6 +91,7 @@ class Cluster:
                         wait(futures, timeout=1)
                         break
                     self._await_workers(progress)
+                self._await_workers(progress)
             return [parcel.opened() for parcel in self._client.gather(futures)]
         except KilledWorker as error:
             raise InputError(
@@ -134,7 +135,7 @@ class Cluster:
 
     def _await_workers(self, progress: Progress) -> int:
         deadline = time.monotonic() + WAIT_FOR_WORKERS_SECONDS
-        while not (workers := len(self._client.nthreads())):
+        while not (workers := set(self._client.nthreads())):
             if time.monotonic() > deadline:
                 raise InputError(
                     "The cluster has no workers. Start some with `dask worker ADDRESS`, and run "
@@ -142,7 +143,10 @@ class Cluster:
                 )
             progress(0, "Waiting for a worker")
             time.sleep(0.2)
-        return workers
+        if workers - self._checked:  # Dask lets one with other versions join at any time
+            self._check_workers()
+            self._checked |= workers
+        return len(workers)
 
     def _check_workers(self) -> None:
         for package in _MUST_MATCH:

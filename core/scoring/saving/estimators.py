@@ -1,13 +1,18 @@
 """Other libraries' estimators as bytes, in formats that run no code when they are read."""
 
+import json
 import warnings
 from collections.abc import Iterator
+from io import BytesIO
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 
 # Beyond what skops trusts by itself: scikit-learn's estimators and NumPy's arrays.
 _TRUSTED = ["sklearn.tree._tree.Tree"]
+# skops would build any estimator, and some read files: a `CountVectorizer`, for one.
+_SAVED = ("RandomForestClassifier", "DecisionTreeClassifier", "Tree")
 
 
 def library_of(value: object) -> str | None:
@@ -35,12 +40,20 @@ def read_estimator(content: bytes) -> Any:
     from sklearn.exceptions import InconsistentVersionWarning
     from skops.io import loads
 
+    with ZipFile(BytesIO(content)) as archive:
+        json.loads(archive.read("schema.json"), object_hook=_check_class)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", InconsistentVersionWarning)
         estimator = loads(content, trusted=_TRUSTED)
     for tree in _trees(estimator):
         _check(tree, estimator.n_features_in_)
     return estimator
+
+
+def _check_class(node: dict[str, Any]) -> None:
+    is_plain = node.get("__module__", "builtins") in ("builtins", "numpy")
+    if not is_plain and node["__class__"] not in _SAVED:
+        raise ValueError("a class that no model holds")
 
 
 def _trees(estimator: Any) -> Iterator[Any]:

@@ -170,6 +170,16 @@ def test_a_tree_whose_links_lead_nowhere_is_refused():
         read_estimator(estimator_bytes(tree))
 
 
+def test_an_estimator_that_could_read_files_is_refused():
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    forest = RandomForestClassifier(1).fit(np.eye(2), [0, 1])
+    forest.estimators_.append(CountVectorizer(input="filename"))
+    with pytest.raises(ValueError, match="no model holds"):
+        read_estimator(estimator_bytes(forest))
+
+
 def test_the_command_saves_and_applies(run, file, tmp_path):
     def csv(*more):
         return "\n".join(["case,activity", *(f"{n},Pay" for n in range(20)), "7,Undo", *more])
