@@ -98,6 +98,7 @@ def command(
     cheapest = cheapest_model(training, costs) if costs else None
     trial = training.trial(cheapest.model if cheapest else None)
     _notices(training)
+    notice(trial.caution)
     if output:
         with output_file(output) as file:
             threshold = cheapest.threshold if cheapest else None
@@ -153,7 +154,7 @@ def _say_tests(training: Training, trial: Trial, capacity: int) -> None:
             say(f"{'':24}" + "".join(f"{title:21}" for title in METRIC_TITLES.values()).rstrip())
             for each in training.trials.values():
                 say(f"{each.title:24}{_cells(getattr(each, test))}")
-            say(f"{trial.title}: {_at_capacity(found, capacity)}\n")
+            say(f"{trial.title}: {found.top_in_words(capacity)}\n")
     say(f"{trial.title}: what its scores rest on")
     for feature, _, share in trial.importances.features.head(_FEATURES_LISTED).iter_rows():
         say(f"{percent(share):>6}  {feature}")
@@ -162,11 +163,3 @@ def _say_tests(training: Training, trial: Trial, capacity: int) -> None:
 def _cells(test: Evaluation) -> str:
     figures = ((test.metrics[name], *test.intervals[name]) for name in METRIC_TITLES)
     return "  ".join("{:.2f} ({:.2f} to {:.2f})".format(*each) for each in figures)
-
-
-def _at_capacity(test: Evaluation, capacity: int) -> str:
-    cases = len(test.cases)
-    return (
-        f"{percent(test.precision_at(capacity))} of its top {min(capacity, cases):,} are findings, "
-        f"against {percent(test.n_findings / cases)} of all {cases:,} cases."
-    )

@@ -1,7 +1,6 @@
 """Cases as static and aggregate features: what holds for a whole case, and counts of its events."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from ..amounts import case_currencies
 from ..arrays import Floats, Ints
 from ..log import EventLog
 from ..memo import per_log
+from ..side_by_side import each
 from .columns import FEW_VALUES, IDENTIFIER, columns_left_out, is_quantity
 from .feature import Feature, Kind
 from .measures import Column, Measures, Tally
@@ -50,7 +50,7 @@ def encode_cases(log: EventLog) -> Encoding:
     kept: dict[Feature, Column] = {}
     lookalikes: dict[bytes, list[Column]] = {}
     for feature, column in _candidates(Measures(log)):
-        if not _is_constant(column) and not _among(column, lookalikes):
+        if varies(column) and not _among(column, lookalikes):
             lookalikes.setdefault(_fingerprint(column), []).append(column)
             kept[feature] = column
     for feature, column in list(kept.items()):
@@ -67,11 +67,11 @@ def encode_with(log: EventLog, features: Sequence[Feature]) -> Encoding:
 
 def _candidates(measures: Measures) -> Iterator[tuple[Feature, Column]]:
     """Of two features with the same values, the earlier one stays."""
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        yield from pool.map(lambda each: (each, measures.of(each)), _event_features(measures))
+    features = list(_event_features(measures))
+    yield from zip(features, each(measures.of, features, rows=measures.log.n_events), strict=True)
     for column in measures.log.attributes:
         if column.name not in columns_left_out(measures.log):
-            yield from ((each, measures.of(each)) for each in attribute_features(measures, column))
+            yield from ((one, measures.of(one)) for one in attribute_features(measures, column))
         elif columns_left_out(measures.log)[column.name] == IDENTIFIER:
             yield (distinct := Feature("distinct", column=column.name)), measures.of(distinct)
 
@@ -124,8 +124,8 @@ def _counts(tally: Tally, one: Kind, rest: Kind, most: int, column: str = "") ->
         yield Feature(rest, column=column, besides=names)
 
 
-def _is_constant(column: Column) -> bool:
-    return not np.fmin.reduce(column) < np.fmax.reduce(column)
+def varies(column: Column) -> bool:
+    return bool(np.fmin.reduce(column) < np.fmax.reduce(column))
 
 
 def _among(column: Column, lookalikes: dict[bytes, list[Column]]) -> bool:

@@ -73,8 +73,7 @@ class LabelFile:
                 f"The label file has the columns {listed(map(quoted, others))}. Say which is the "
                 "label with --label."
             )
-        if not others:
-            raise InputError("The label file has only case ids. Add a column with their labels.")
+        self.check(log)
         return as_text(cells[others[0]])
 
     def positions(self, log: EventLog) -> pl.Series:
@@ -88,6 +87,12 @@ class LabelFile:
                 "log's heading, and write the ids as the log does."
             )
         return positions
+
+    def check(self, log: EventLog) -> None:
+        """Refuses a file that can label no case of this log."""
+        if not self.columns(log):
+            raise InputError("The label file has only case ids. Add a column with their labels.")
+        self.positions(log)
 
     def match_in_words(self, log: EventLog, column: str | None = None) -> str:
         positions = self.positions(log)

@@ -44,7 +44,7 @@ def labels_to_learn_from(log: EventLog) -> Floats:
     raise InputError(
         f"The label {quoted(str(log.roles.label))} says yes for {counted(yes, 'case')} and no for "
         f"{no:,}, {problem}.{blanks if not no and 0 < yes < log.n_cases else ''} Label at least "
-        f"{FEWEST_OF_A_CLASS} cases each way, or rank with Isolation Forest, which needs no labels."
+        f"{FEWEST_OF_A_CLASS} cases each way, or use the default ranking, which needs no labels."
     )
 
 
@@ -76,6 +76,14 @@ def read_labels(written: pl.Series, finding: str | None = None) -> Floats:
         else _chosen_meanings(written.name, words, finding)
     )
     return written.replace_strict(meanings, default=None, return_dtype=pl.Float64).to_numpy()
+
+
+def values_read_as_yes(values: pl.Series) -> list[str]:
+    """Those that mark a finding unless one is chosen. Empty where that is not clear."""
+    try:
+        return values.cast(pl.String).filter(read_labels(values) == 1).to_list()
+    except InputError:
+        return []
 
 
 def refuse_conflicts(column: str, case_ids: pl.Series) -> None:

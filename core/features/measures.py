@@ -13,13 +13,12 @@ from ..arrays import Floats, Ints, Mask, blocks, run_starts
 from ..errors import InputError
 from ..formatting import quoted
 from ..log import NOBODY, EventLog
+from ..periods import DAY, HOUR, weekday_of
 from .coding import coded_attribute
 from .feature import NIGHT_HOURS, Feature
 
 # One value a case. Counts take the smallest integer type that holds them; NaN is "not known".
 Column = NDArray[Any]
-
-_MICROSECONDS_AN_HOUR = 3_600_000_000
 
 
 class Tally:
@@ -190,15 +189,14 @@ class Measures:
         for rows in blocks(len(times)):
             known = ~np.isnan(times[rows])
             clock = np.where(known, times[rows], 0).astype(np.int64)
-            hours = (clock // _MICROSECONDS_AN_HOUR).astype(np.int32)
+            hours = (clock // HOUR).astype(np.int32)
             days = hours // 24
             hour = hours - days * 24
             # Midnight exactly is a date without a time of day.
             night[rows] = ((hour >= NIGHT_HOURS[0]) | (hour < NIGHT_HOURS[1])) & (
-                clock != days * np.int64(24 * _MICROSECONDS_AN_HOUR)
+                clock != days * np.int64(DAY)
             )
-            weekday = days + 3 - (days + 3) // 7 * 7  # day 0 was a Thursday
-            weekend[rows] = known & (weekday >= 5)
+            weekend[rows] = known & (weekday_of(days) >= 5)
         return {"night": night, "weekend": weekend}
 
     def _count(self, marked: Mask) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, run_starts, stable_order
 from ..log import EventLog
+from ..periods import HOUR, weekday_of
 from .derived import STATISTICS, Derived
 from .feature import Feature
 from .measures import Column, Measures
@@ -15,8 +16,6 @@ from .wait_statistics import case_statistics
 
 MOST_TIMED_ACTIVITIES = 60
 MOST_PAIRS = 100
-
-_MICROSECONDS_AN_HOUR = 3_600_000_000
 
 
 def statistic_features() -> list[Derived]:
@@ -69,8 +68,8 @@ class CaseMeasures:
                 self._statistics[measure] = case_statistics(log.case, seconds, log.n_cases)
             return self._statistics[measure][feature.subject]
         if measure in ("hour", "weekday"):
-            hours = log.local_time[log.bounds[:-1]] // _MICROSECONDS_AN_HOUR
-            return hours % 24 if measure == "hour" else (hours // 24 + 3) % 7 + 1
+            hours = log.local_time[log.bounds[:-1]] // HOUR
+            return hours % 24 if measure == "hour" else weekday_of(hours // 24) + 1
         events = self._events_of(feature.subject)
         if measure == "follows":
             then = self._codes.get(feature.then, -2)

@@ -1,18 +1,16 @@
 """What a ranking rests on in this log, read from the fitted scorer itself."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any
 
 from ..case_sample import case_sample
 from ..features.columns import IDENTIFIER, columns_left_out
-from ..features.encoding import encode_cases
 from ..formatting import quoted
 from .behaviour.scorer import BehaviourModel
 from .detectors.default.evidence import Evidence
 from .detectors.default.identifiers import IdentifierNorm
 from .detectors.default.scorer import DefaultScores
 from .fitted_part import JoinedScores, split_log
-from .population import Population
 from .ranking import Ranking
 from .sampled import SampleScores
 from .saving.seen_cases import RememberedScores
@@ -45,11 +43,6 @@ _NEEDS_TWO_STEPS = ("prerequisite", "same person")
 _SAYS_NOTHING = "never varies, or repeats another column"
 
 
-@runtime_checkable
-class _OnFeatures(Protocol):
-    population: Population
-
-
 @dataclass(frozen=True)
 class Basis:
     n_cases: int  # that the method was given to learn from
@@ -71,10 +64,8 @@ def ranking_basis(ranking: Ranking) -> Basis:
     elif isinstance(ranking.model, BehaviourModel):
         noun, read = "perspective", ranking.model.looks_at
     else:
-        model = ranking.model
-        features = (
-            model.population if isinstance(model, _OnFeatures) else encode_cases(log)
-        ).features
+        model: Any = ranking.model  # an early warning has several populations
+        features = getattr(model, "population", model).features
         noun, read = "feature", [(feature.name, feature.column) for feature in features]
     used = {column for _, column in read} | {log.roles.currency}
     why = columns_left_out(log) | getattr(ranking.model, "left_out", {})  # a leak guard's too

@@ -40,7 +40,7 @@ class Costs:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class HeldOut:
     """Labelled cases, with scores from models that never saw their labels."""
 
     cases: Ints  # positions in the log
@@ -121,14 +121,19 @@ def cheapest_model(training: "Training", costs: Costs) -> LeastCost:
     return least_cost(
         training.log,
         costs,
-        choose_on=Trial(cases, labels[cases], held_out),
-        test_on=Trial(period.later, labels[period.later], tests) if period else None,
+        choose_on=HeldOut(cases, labels[cases], held_out),
+        test_on=HeldOut(period.later, labels[period.later], tests) if period else None,
         seed=training.seed,
     )
 
 
 def least_cost(
-    log: EventLog, costs: Costs, *, choose_on: Trial, test_on: Trial | None = None, seed: int = 0
+    log: EventLog,
+    costs: Costs,
+    *,
+    choose_on: HeldOut,
+    test_on: HeldOut | None = None,
+    seed: int = 0,
 ) -> LeastCost:
     """Without `test_on`, each fifth of `choose_on` is costed by a choice made on the rest."""
     if test_on is not None and np.isin(test_on.cases, choose_on.cases).any():
@@ -136,7 +141,7 @@ def least_cost(
     amounts, currency = _amounts(log) if costs.by_amount else (np.zeros(log.n_cases), "")
     filled = np.where(np.isnan(amounts), np.nanmedian(amounts), amounts)
 
-    def if_wrong(trial: Trial) -> Floats:
+    def if_wrong(trial: HeldOut) -> Floats:
         amount = filled[trial.cases]
         missed = costs.miss + costs.miss_share * amount
         return np.where(
@@ -179,7 +184,7 @@ def _amounts(log: EventLog) -> tuple[Floats, str]:
     return np.abs(case_amounts(log)), currencies[0]  # missing a false refund is no gain
 
 
-def _curves(trial: Trial, if_wrong: Floats, among: Mask) -> dict[str, CostCurve]:
+def _curves(trial: HeldOut, if_wrong: Floats, among: Mask) -> dict[str, CostCurve]:
     return {
         model: CostCurve.of(scores[among], trial.labels[among] == 1, if_wrong[among])
         for model, scores in trial.scores.items()
@@ -191,7 +196,7 @@ def _cheapest(curves: dict[str, CostCurve]) -> tuple[str, float]:
     return model, curves[model].best_threshold
 
 
-def _crossed(trial: Trial, if_wrong: Floats, seed: int) -> Mask:
+def _crossed(trial: HeldOut, if_wrong: Floats, seed: int) -> Mask:
     """Whether each case is flagged by a choice in which it had no say."""
     fold_of = np.random.default_rng(seed).permutation(len(if_wrong)) % _FOLDS
     flagged = np.zeros(len(if_wrong), dtype=bool)

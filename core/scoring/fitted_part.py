@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, marked
 from ..conditions.condition import Condition
 from ..conditions.filtering import Filters, apply_filters, check_filters
 from ..errors import InputError
@@ -33,7 +33,7 @@ def cases_to_fit_on(log: EventLog, filters: Filters) -> Mask:
             f"The filters to fit on leave {counted(len(cases), 'case')}, too few to learn what "
             f"is usual. Widen them to at least {FEWEST_CASES}."
         )
-    return np.bincount(cases, minlength=log.n_cases) > 0
+    return marked(cases, log.n_cases)
 
 
 @per_log

@@ -78,9 +78,7 @@ class Ranking:
     @cached_property
     def ranks(self) -> Ints:
         """1 for the highest score."""
-        ranks = np.empty_like(self.order)
-        ranks[self.order] = np.arange(1, len(ranks) + 1)
-        return ranks
+        return ranks_in(self.order)
 
     @property
     def is_flat(self) -> bool:
@@ -197,6 +195,12 @@ def rank_cases(
     if seed < 0:
         raise InputError(f"The seed cannot be {seed}. Give a whole number, 0 or more.")
     return _ranker(method)(log, seed, as_filters(fit_on), in_full, progress=progress)
+
+
+def ranks_in(order: Ints) -> Ints:
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(1, len(ranks) + 1)
+    return ranks
 
 
 @cache

@@ -1,7 +1,6 @@
 """Reasons from a model's own account of what each feature added to a score."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
 import numpy as np
@@ -12,6 +11,7 @@ from ..features.encoding import Encoding
 from ..features.feature import Feature, Unit
 from ..features.statements import statement
 from ..formatting import percent
+from ..side_by_side import each
 from .population import Population, Spread
 from .scorer import MOST_REASONS, REASON_SCHEMA
 
@@ -62,8 +62,8 @@ def feature_reasons(
     if not len(cases) or not encoding.features:
         return pl.DataFrame(schema=REASON_SCHEMA)
     batches = np.split(cases, range(_CASES_AT_ONCE, len(cases), _CASES_AT_ONCE))
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        strongest = np.concatenate([*pool.map(lambda at: _strongest(contributions(at)), batches)])
+    cells = len(cases) * len(encoding.features)
+    strongest = np.concatenate(each(lambda at: _strongest(contributions(at)), batches, rows=cells))
     _drop_implied(strongest, cases, encoding)
     rows, places = np.nonzero(strongest >= 0)
     case, feature = cases[rows], strongest[rows, places]
@@ -81,18 +81,19 @@ def feature_reasons(
     table = {
         "case": case,
         "sentence": pl.Series(sentences, dtype=pl.String).gather(sentence),
-        "feature": pl.Series([each.name for each in encoding.features]).gather(feature),
+        "feature": pl.Series([one.name for one in encoding.features]).gather(feature),
     }
-    return _complete(pl.DataFrame(table)).drop_nulls("sentence")
+    return completed(pl.DataFrame(table)).drop_nulls("sentence")
 
 
 def or_else(reasons: pl.DataFrame, cases: Ints, sentence: str) -> pl.DataFrame:
     """`reasons`, and this sentence for each of `cases` that has none."""
     rest = pl.DataFrame({"case": np.setdiff1d(cases, reasons["case"], assume_unique=True)})
-    return pl.concat([reasons, _complete(rest.with_columns(sentence=pl.lit(sentence)))])
+    return pl.concat([reasons, completed(rest.with_columns(sentence=pl.lit(sentence)))])
 
 
-def _complete(reasons: pl.DataFrame) -> pl.DataFrame:
+def completed(reasons: pl.DataFrame) -> pl.DataFrame:
+    """With blanks in the columns of `REASON_SCHEMA` that it lacks."""
     return pl.concat([pl.DataFrame(schema=REASON_SCHEMA), reasons], how="diagonal_relaxed")
 
 

@@ -11,10 +11,11 @@ import polars as pl
 from ..amounts import case_amounts, case_currencies
 from ..arrays import Floats, Ints, Mask
 from ..errors import ChoiceNeededError, InputError, not_found
+from ..features.labels import case_labels
 from ..formatting import counted, listed, money, percent
 from ..log import EventLog
 from ..memo import per_log
-from .methods import DEFAULT_METHOD
+from .methods import DEFAULT_METHOD, METHODS
 from .ranking import Ranking
 from .scorer import REASON_KINDS
 
@@ -84,6 +85,24 @@ class Shortlist:
             if tied := int((scores[self.size :] == scores[self.size - 1]).sum()):
                 notes.append(f"The cut-off leaves out {counted(tied, 'case')} with the last score.")
         return tuple(notes)
+
+    @property
+    def known_findings(self) -> str:
+        """How the list compares with the log's labels. Empty unless that is a fair test."""
+        log = self.ranking.log
+        if not log.roles.label or METHODS[self.ranking.method].needs_label:
+            return ""
+        try:
+            labels = case_labels(log)
+        except InputError:
+            return ""
+        known = labels[self.cases][~np.isnan(labels[self.cases])]
+        if not (len(known) and np.nansum(labels)):
+            return ""
+        return (
+            f"Known findings: {known.sum():,.0f} of its {counted(len(known), 'labelled case')}, "
+            f"where a random pick would hit {percent(np.nanmean(labels))}."
+        )
 
     def place(self, case: int) -> int | None:
         """Where the case at this position is in `order`, counting from 1."""

@@ -1,7 +1,5 @@
 """Each entity's cases with their day and amount, for the views that look back over a whole log."""
 
-from typing import Literal
-
 import polars as pl
 
 from ...amounts import case_amounts, case_currencies
@@ -9,9 +7,6 @@ from ...log import EventLog
 from ...memo import per_log
 from ...periods import is_far_off
 from .entities import entity_rows
-
-Unit = Literal["day", "week", "month", "quarter", "year"]
-EVERY: dict[Unit, str] = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
 
 
 @per_log
@@ -31,19 +26,6 @@ def entity_cases(log: EventLog, column: str) -> pl.DataFrame:
         amount=pl.Series(case_amounts(log)[rows["case"].to_numpy()], nan_to_null=True),
         currency=case_currencies(log).gather(rows["case"]),
     ).sort(pl.col("entity").to_physical(), maintain_order=True)
-
-
-def unit_for(days: pl.Series, *, most: int) -> Unit:
-    """The shortest unit that cuts these days into no more than `most` periods."""
-    return next((unit for unit in EVERY if len(periods_of(days, unit)) <= most), "year")
-
-
-def periods_of(days: pl.Series, unit: Unit) -> pl.Series:
-    """The first day of every period from the earliest of `days` to the latest."""
-    if not days.count():
-        return pl.Series("period", dtype=pl.Date)
-    ends = pl.Series([days.min(), days.max()]).dt.truncate(EVERY[unit])
-    return pl.date_range(ends[0], ends[1], EVERY[unit], eager=True).alias("period")
 
 
 def named(table: pl.DataFrame) -> pl.DataFrame:

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 from ...comparison.comparison import Comparison
 from ...errors import not_found
 from ...log import EventLog
-from .activity import EVERY, Unit
 from .busy_periods import find_busy_periods, usual_unit
+from .calendar import EVERY, Unit
 from .changes import find_changes
 from .entities import chosen_column
 from .history import entity_history, entity_table
 from .links import MOST_SHARING, find_links, usual_link_columns
-from .log_drift import find_trends, period_matrix
+from .log_drift import period_matrix
 from .peers import find_peer_groups
+from .trends import find_trends
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,8 @@ import polars as pl
 
 from ...log import EventLog
 from ...memo import per_log
-from .activity import EVERY, Unit, entity_cases, named, periods_of, unit_for
+from .activity import entity_cases, named
+from .calendar import EVERY, Unit, periods_of, unit_for
 
 FEWEST_EARLIER = 4  # periods
 _FEWEST_CASES = 5  # in those periods

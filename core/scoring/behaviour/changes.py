@@ -27,7 +27,9 @@ def find_changes(log: EventLog, column: str) -> pl.DataFrame:
         amounts = amounts.sort(pl.col("entity").to_physical(), "currency", maintain_order=True)
     same = pl.col("entity") == pl.col("entity").shift()
     gaps = cases.with_columns(value=pl.col("time").diff() / 1e6, currency=pl.lit(""))
-    gaps = gaps.filter(same & (pl.col("value") > 0))
+    # Once the log's last case has begun, the work only runs out, and everyone seems to slow down.
+    is_supplied = pl.col("time") <= pl.lit(pl.Series(log.case_starts).fill_nan(None).max())
+    gaps = gaps.filter(same & (pl.col("value") > 0) & is_supplied)
     found = pl.concat([_changes(amounts, "amount"), _changes(gaps, "gap")])
     return named(found).sort("strength", "entity", "day", descending=[True, False, False])
 

@@ -4,9 +4,12 @@ import numpy as np
 import polars as pl
 
 from ...errors import InputError, not_found
+from ...features.coding import coded_attribute
 from ...features.columns import IDENTIFIER, columns_left_out
 from ...log import NOBODY, EventLog
 from ...memo import per_log
+from ...mining.people import has_people
+from ...periods import HOUR
 from ...reading.table import own_categories
 
 NEEDS_TIMES = (
@@ -14,7 +17,6 @@ NEEDS_TIMES = (
     "Name their column on the Load page or with --timestamp."
 )
 MOST_HABIT_COLUMNS = 8
-_HOUR = 3_600_000_000
 _HOURS_A_PART = 4
 
 
@@ -26,8 +28,16 @@ def entity_columns(log: EventLog) -> tuple[str, ...]:
     """The log's entity columns, and its performers if any is a person."""
     named = (name for name in log.roles.entities if name in log.attributes.columns)
     usable = [name for name in named if name not in log.roles.never_evidence]
-    has_people = set(log.resources) - set(log.roles.system_accounts)
-    return tuple(dict.fromkeys([*usable, *([performer_column(log)] if has_people else [])]))
+    return tuple(dict.fromkeys([*usable, *([performer_column(log)] if has_people(log) else [])]))
+
+
+def has_histories(log: EventLog) -> bool:
+    """False where nearly every case has an entity of its own, as applicants have devices."""
+    if what_is_missing(log):
+        return False
+    column = entity_columns(log)[0]
+    values = log.resources if is_performer(log, column) else coded_attribute(log, column)[0]
+    return 2 * len(values) <= log.n_cases
 
 
 def what_is_missing(log: EventLog) -> str | None:
@@ -113,7 +123,7 @@ def entity_rows(log: EventLog, column: str) -> pl.DataFrame:
 def part_of_day(rows: pl.DataFrame) -> pl.Series:
     starts = range(0, 24, _HOURS_A_PART)
     names = pl.Series([f"{hour:02}:00 and {hour + _HOURS_A_PART:02}:00" for hour in starts])
-    return as_names(names).gather((rows["clock"] // (_HOUR * _HOURS_A_PART)).cast(int) % len(names))
+    return as_names(names).gather((rows["clock"] // (HOUR * _HOURS_A_PART)).cast(int) % len(names))
 
 
 def _carried(log: EventLog, values: pl.Series) -> pl.Series:

@@ -65,7 +65,7 @@ def find_links(log: EventLog, columns: tuple[str, ...], most: int = MOST_SHARING
     facts = {
         "cases": pl.col("case").n_unique(),
         "values": pl.struct("column", "value").n_unique(),
-        "example": pl.col("value").first(),
+        "example": pl.col("value").get(pl.col("sharing").arg_max()),
     }
     if log.roles.label:
         ties = ties.with_columns(is_finding=case_labels(log)[case] == 1)

@@ -10,7 +10,8 @@ from ...arrays import Ints
 from ...errors import InputError
 from ...log import EventLog
 from ...memo import per_log
-from .activity import EVERY, Unit, entity_cases, named, periods_of
+from .activity import entity_cases, named
+from .calendar import EVERY, Unit, periods_of
 
 MOST_PEERS, FEWEST_PEERS = 20, 5
 FEWEST_CASES = 3  # in the first half

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, marked
 from ...errors import InputError
 from ...features.feature import Feature
 from ...formatting import quoted
@@ -92,7 +92,7 @@ class BehaviourScores:
     def reason_kinds(self) -> dict[str, Mask]:
         found = self._noted(np.arange(self.log.n_cases)).partition_by("kind", as_dict=True)
         return {
-            kind: np.bincount(table["case"].to_numpy(), minlength=self.log.n_cases) > 0
+            kind: marked(table["case"].to_numpy(), self.log.n_cases)
             for (kind,), table in found.items()
         }
 

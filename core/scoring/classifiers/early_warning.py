@@ -1,14 +1,15 @@
 """Scoring running cases from their first steps, with one model for each number of steps seen."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, marked
 from ...errors import InputError
+from ...features.feature import Feature
 from ...features.labels import FEWEST_OF_A_CLASS, labels_to_learn_from
 from ...features.timing import CaseMeasures
 from ...log import EventLog
@@ -22,7 +23,7 @@ from .evaluation import Evaluation
 from .fitting import Folded, fold_splits, run_splits
 from .later_period import Period, forward_splits, forward_test, later_period
 from .leaks import guard
-from .panel import NothingToLearnError, Plan, marked
+from .panel import NothingToLearnError, Plan
 from .training import METHOD, as_names
 
 if TYPE_CHECKING:
@@ -40,6 +41,14 @@ class EarlyModel:
     steps: tuple[int, ...]
     classifiers: tuple[Classifier, ...]
     without_activities: tuple[str, ...] = ()
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return tuple(dict.fromkeys(each for stage in self.classifiers for each in stage.features))
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        return self.classifiers[0].left_out
 
     def score(self, log: EventLog) -> "EarlyScores":
         log = without_steps(log, self.without_activities)
@@ -85,6 +94,8 @@ class Stage:
 class EarlyWarning:
     stages: tuple[Stage, ...]
     model: EarlyModel
+    log: EventLog = field(repr=False)  # that it learned from
+    seed: int
 
     def table(self) -> "pd.DataFrame":
         """Quality against steps seen: one row for each number of steps and test."""
@@ -100,8 +111,13 @@ class EarlyWarning:
         return pl.DataFrame(rows).to_pandas()
 
     def apply_to(self, log: EventLog) -> Ranking:
-        """A log of running cases, ranked on the steps that each has had so far."""
-        return Ranking(log, METHOD, self.model, self.model.score(log))
+        """A log of running cases, ranked on the steps that each has had so far.
+
+        To keep the model, give `save_model` the ranking of the log that it learned from.
+        """
+        scores, is_own = self.model.score(log), log is self.log
+        ranking = Ranking(log, METHOD, self.model, scores, seed=self.seed)
+        return replace(ranking, is_held_out=False) if is_own else replace(ranking, is_applied=True)
 
 
 def early_warning(
@@ -174,7 +190,7 @@ def _early_warning(
             "differ in their first steps. Choose other numbers of steps, or label more cases."
         )
     model = EarlyModel(tuple(each.steps for each in stages), tuple(classifiers), without_activities)
-    return EarlyWarning(tuple(stages), model)
+    return EarlyWarning(tuple(stages), model, log, seed)
 
 
 def _smaller_class(labels: Floats) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats, Ints, run_starts
+from ...formatting import counted, percent
 
 METRIC_TITLES = {
     "roc_auc": "ROC AUC",
@@ -83,6 +84,19 @@ class Evaluation:
         capacity = min(max(capacity, 1), len(self.labels))
         flagged, found = np.append(0, np.cumsum(yes + no)), np.append(0, np.cumsum(yes))
         return float(np.interp(capacity, flagged, found) / capacity)
+
+    def threshold_at(self, capacity: int) -> float:
+        """The highest threshold that flags at least so many cases, or else all."""
+        levels, yes, no = self._levels
+        return float(levels[np.searchsorted(np.cumsum(yes + no), min(capacity, len(self.labels)))])
+
+    def top_in_words(self, capacity: int = DEFAULT_CAPACITY) -> str:
+        cases = len(self.labels)
+        return (
+            f"Of the top {min(capacity, cases):,} in {counted(cases, 'case')}, "
+            f"{percent(self.precision_at(capacity))} are findings. A random pick would hit "
+            f"{percent(self.n_findings / cases)}."
+        )
 
     def to_dict(self, capacity: int = DEFAULT_CAPACITY) -> dict[str, Any]:
         return self.metrics | {

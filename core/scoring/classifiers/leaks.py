@@ -1,4 +1,4 @@
-"""Columns and activities that would hand a model the answer."""
+"""Columns that would hand a model the answer."""
 
 import re
 from dataclasses import dataclass, replace
@@ -9,13 +9,13 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
-from ...arrays import Floats, Mask, run_starts, stable_order
+from ...arrays import Floats, Mask
 from ...errors import InputError, not_found
 from ...features.columns import IDENTIFIER, columns_left_out
 from ...features.encoding import Encoding, attribute_features, encode_cases
 from ...features.feature import Feature
 from ...features.measures import Measures
-from ...formatting import percent, quoted
+from ...formatting import quoted
 from ...log import NOBODY, EventLog
 from .class_sample import class_sample
 from .describer import matrix_of, without_steps
@@ -30,12 +30,9 @@ _GIVEAWAY_AUC = 0.98
 _DECISION_AUC = 0.65
 _PURE = 0.98  # of the cases with a telltale value are findings
 _TELLTALE_SHARE = 0.2  # of the findings have it
-_FEWEST = 10  # cases, below which a perfect match may be chance
+FEWEST = 10  # cases, below which a perfect match may be chance
 _MOST_OF_A_CLASS = 10_000
-_LATE = 0.75  # of the way through its case
-_GAP = 0.25  # between the shares of findings and of other cases with a step
-_TIMES_AS_COMMON = 3
-_VERDICT_WORDS = re.compile(
+VERDICT_WORDS = re.compile(
     r"fraud|reject|rejeit|rechaz|declin|denied|refus|abgelehnt|ap+ro[vb]|block|banned|suspend"
     r"|charge.?back|investigat|escalat|write.?off|written.?off|police|blacklist",
     re.IGNORECASE,
@@ -48,21 +45,6 @@ class Guarded:
     log: EventLog  # the same cases, with roles that keep every leak from the features
     left_out: dict[str, str]  # column -> why
     without_activities: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class SuspectActivity:
-    activity: str
-    share_of_findings: float  # that have the step
-    share_of_others: float
-    why: str
-
-    def __str__(self) -> str:
-        return (
-            f"{quoted(self.activity)} may follow from the verdict: it occurs in "
-            f"{percent(self.share_of_findings)} of findings and {percent(self.share_of_others)} "
-            f"of other cases, and {self.why}."
-        )
 
 
 def guard(
@@ -92,39 +74,6 @@ def guard(
     return Guarded(without_steps(safe, without_activities), left_out, without_activities)
 
 
-def suspect_activities(log: EventLog, labels: Floats) -> tuple[SuspectActivity, ...]:
-    """Steps that go with the label and look like its consequence, the widest gap first."""
-    order = stable_order(log.activity)
-    firsts = order[run_starts(log.activity[order]) | run_starts(log.case[order])]
-    activity, case = log.activity[firsts], log.case[firsts]
-
-    def count(among: Mask) -> Floats:
-        return np.bincount(activity[among], minlength=len(log.activities)).astype(np.float64)
-
-    yes, no = count(labels[case] == 1), count(labels[case] == 0)
-    lengths = log.case_lengths[case]
-    is_late = (firsts - log.bounds[case] + 1 > _LATE * lengths) & (lengths > 1)
-    late = count(is_late) > count(~is_late)
-    of_yes, of_no = yes / (labels == 1).sum(), no / (labels == 0).sum()
-    gap, telltale = np.abs(of_yes - of_no), _is_telltale(yes, no, labels)
-    found = []
-    for code in np.argsort(-gap, kind="stable").tolist():
-        name = log.activities[code]
-        is_lopsided = yes[code] >= _FEWEST / 2 and of_yes[code] > 10 * of_no[code]
-        fewer, more = sorted((of_yes[code], of_no[code]))
-        goes_with_it = is_lopsided or (gap[code] >= _GAP and more >= _TIMES_AS_COMMON * fewer)
-        if telltale[code]:
-            why = "hardly ever without a finding"
-        elif goes_with_it and _VERDICT_WORDS.search(name):
-            why = "is named like a decision"
-        elif goes_with_it and late[code]:
-            why = "comes near the end of its cases"
-        else:
-            continue
-        found.append(SuspectActivity(name, float(of_yes[code]), float(of_no[code]), why))
-    return tuple(found)
-
-
 def _giveaways(log: EventLog, labels: Floats) -> dict[str, str]:
     cases = class_sample(labels, np.random.default_rng(0), most=_MOST_OF_A_CLASS)
     found = {}
@@ -135,8 +84,8 @@ def _giveaways(log: EventLog, labels: Floats) -> dict[str, str]:
         has = [column > 0 for column in own.columns] + [~(column > 0) for column in own.columns]
         yes, no = (np.array([each[labels == label].sum() for each in has]) for label in (1, 0))
         strength = _strength(matrix_of(own, cases), labels[cases])
-        decides = any(_VERDICT_WORDS.search(each.subject) for each in own.features if each.column)
-        if strength >= _GIVEAWAY_AUC or _is_telltale(yes, no, labels).any():
+        decides = any(VERDICT_WORDS.search(each.subject) for each in own.features if each.column)
+        if strength >= _GIVEAWAY_AUC or is_telltale(yes, no, labels).any():
             found[name] = GIVES_IT_AWAY
         elif decides and strength >= _DECISION_AUC:
             found[name] = READS_AS_A_DECISION
@@ -165,9 +114,9 @@ def _strength(matrix: Floats, labels: Floats) -> float:
     return float(roc_auc_score(labels, shares[:, 1]))
 
 
-def _is_telltale(yes: Floats, no: Floats, labels: Floats) -> Mask:
+def is_telltale(yes: Floats, no: Floats, labels: Floats) -> Mask:
     """Whether what this many findings and other cases have is a mark put on findings."""
-    enough = max(_FEWEST, _TELLTALE_SHARE * (labels == 1).sum())
+    enough = max(FEWEST, _TELLTALE_SHARE * (labels == 1).sum())
     is_rare_elsewhere = no <= (1 - _PURE) * (labels == 0).sum()
     beyond_chance = np.nanmean(labels) ** yes < 1e-6
     return np.asarray(

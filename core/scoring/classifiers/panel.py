@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, marked
 from ...errors import InputError
 from ...features.encoding import Encoding
 from ...features.timing import CaseMeasures
@@ -97,10 +97,6 @@ class Panel:
 
 def blend(model: str, by_learner: dict[str, Floats]) -> Floats:
     return np.asarray(np.mean([by_learner[name] for name in members_of(model)], axis=0))
-
-
-def marked(cases: Ints, n_cases: int) -> Mask:
-    return np.bincount(cases, minlength=n_cases) > 0
 
 
 class NothingToLearnError(InputError):

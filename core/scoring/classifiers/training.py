@@ -23,9 +23,10 @@ from .evaluation import DEFAULT_CAPACITY, Evaluation
 from .fitting import Folded, fold_splits, run_splits
 from .importance import Importances, boxes_by_class
 from .later_period import Period, forward_splits, forward_test, later_period
-from .leaks import SuspectActivity, guard, suspect_activities
+from .leaks import guard
 from .panel import Plan
 from .recipes import DEFAULT_RECIPE, MODEL_TITLES, recipe_named
+from .suspect_steps import SuspectActivity, suspect_activities
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,6 +67,17 @@ class Trial:
     @cached_property
     def importances(self) -> Importances:
         return Importances.of(self.scores, self.labels)
+
+    @property
+    def caution(self) -> str:
+        """Empty, unless the test that counts most speaks against the model."""
+        low, high = (self.later_period or self.cross_validation).intervals["roc_auc"]
+        if low <= 0.5:
+            test = "latest period" if self.later_period else "shuffled folds"
+            return f"In the {test} this model is not clearly better than chance."
+        if high < self.cross_validation.intervals["roc_auc"][0]:
+            return "The model did clearly worse on the latest cases. Plan on those figures."
+        return ""
 
     def boxes(self, feature: str) -> pl.DataFrame:
         """A box plot of the named feature for each class. `low` and `high` cut off 5% each."""

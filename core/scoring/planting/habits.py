@@ -7,11 +7,11 @@ import numpy as np
 from ...arrays import Floats, Ints, Mask, stable_order
 from ...formatting import quoted
 from ...log import NOBODY, EventLog
-from ...periods import DAY
+from ...periods import DAY, HOUR
 
 RARE = 0.01  # a change is planted only if the log does the same this seldom at most
 ENOUGH = 20  # observations, to call anything a habit
-SECOND, MINUTE, HOUR = 1_000_000, 60_000_000, 3_600_000_000
+MINUTE, SECOND = HOUR // 60, HOUR // 3600
 
 
 class Counts:

@@ -45,9 +45,7 @@ class Planting:
         return (
             f"{caught:,} of {counted(planted, 'planted case')} ({percent(caught / planted)}) "
             f"reached the top {self.top:,} of {self.n_cases:,}, "
-            "in copies of the log that each had a few. "
-            "Chance would give "
-            f"{percent(self.chance)}."
+            f"in copies of the log that each had a few. Chance would give {percent(self.chance)}."
         )
 
     @property

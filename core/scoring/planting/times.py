@@ -8,8 +8,8 @@ from numpy.random import Generator
 from ...arrays import Floats
 from ...features.feature import NIGHT_HOURS
 from ...formatting import duration
-from ...periods import DAY
-from .habits import ENOUGH, HOUR, MINUTE, RARE, SECOND, Habits, one_of
+from ...periods import DAY, HOUR
+from .habits import ENOUGH, MINUTE, RARE, SECOND, Habits, one_of
 from .plant import CannotPlantError, Plant, Planter
 
 _SMALL_HOURS = (1 * HOUR, 5 * HOUR)

@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...formatting import counted
 from ...log import EventLog
 from ...memo import per_log
-from ..ranking import DEFAULT_SEED, Ranking
+from ..ranking import DEFAULT_SEED, Ranking, ranks_in
 from .lessons import lessons, resemblance
 from .profiles import profiles_of
 
@@ -47,9 +47,7 @@ class LearnedRanking:
     @cached_property
     def ranks(self) -> Ints:
         """1 for the highest score."""
-        ranks = np.empty_like(self.order)
-        ranks[self.order] = np.arange(1, len(ranks) + 1)
-        return ranks
+        return ranks_in(self.order)
 
     def next_cases(
         self, count: int = 1, *, exclude: Iterable[int] = (), in_view: Mask | None = None

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats, Ints
-from ...features.encoding import Encoding, encode_cases, encode_with
+from ...features.encoding import Encoding, encode_cases, encode_with, varies
 from ...features.feature import Feature
 from ...features.measures import Column
 from ...log import EventLog
@@ -101,7 +101,7 @@ def _with_rarer_waits(log: EventLog) -> Encoding:
     more = encode_with(log, [wait for wait in waits if wait not in usual.features])
     kept = dict(zip(usual.features, usual.columns, strict=True))
     for wait, column in zip(more.features, more.columns, strict=True):
-        if np.fmin.reduce(column) < np.fmax.reduce(column):
+        if varies(column):
             kept[wait] = column
     return Encoding(tuple(kept), tuple(kept.values()), log.n_cases)
 

@@ -7,7 +7,6 @@ import numpy as np
 from ..drift import Aspect, aspects_of
 from ..fitted_part import cases_to_fit_on
 from ..ranking import Ranking
-from .classes import name_of
 from .needs import Needs
 from .seen_cases import SeenCases
 
@@ -24,9 +23,7 @@ class TrainingLog:
         is_fitted = cases_to_fit_on(ranking.log, ranking.fit_on)
         log = ranking.log.keep_cases(is_fitted)
         needs = Needs.of(ranking.model, log)
-        scores = ranking.scores[is_fitted]
-        if name_of(type(ranking.model)) == "early warning":  # it has no held-out scores
-            scores = np.full(log.n_cases, np.nan)
+        scores = ranking.scores[is_fitted] if ranking.is_held_out else np.full(log.n_cases, np.nan)
         return cls(
             needs,
             SeenCases.of(log, scores, needs),

@@ -13,8 +13,7 @@ from ...log import EventLog
 from ...progress import Progress, unwatched
 from ..detectors.distances.sample import Profiles
 from ..population import Population
-from ..reasons import detector_reasons
-from ..scorer import REASON_SCHEMA
+from ..reasons import completed, detector_reasons
 from .partition import Partition
 from .rates import Rates
 from .space import Space
@@ -97,8 +96,7 @@ class SegmentScores:
         distinct, which = np.unique(keys, return_inverse=True)
         sentences = [self._sentences(*divmod(key, size)) for key in distinct.tolist()]
         said = pl.Series(sentences, dtype=pl.List(pl.String)).gather(which)
-        reasons = pl.DataFrame({"case": cases, "sentence": said}).explode("sentence")
-        return pl.concat([pl.DataFrame(schema=REASON_SCHEMA), reasons], how="diagonal_relaxed")
+        return completed(pl.DataFrame({"case": cases, "sentence": said}).explode("sentence"))
 
     def differences(self, cases: Ints) -> pl.DataFrame:
         """Rows of `REASON_SCHEMA` on how these cases differ from their segments."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, marked
 from ...conditions.segment import InSegment
 from ...errors import InputError, not_found
 from ...features.feature import Feature
@@ -99,7 +99,7 @@ class Segmentation:
                 "case_id": self.log.case_ids,
                 "segment": pl.Series(self.model.names).gather(self.segment),
                 "distance": self.scores.placement.distance,
-                "is_outlier": np.bincount(self.outliers, minlength=self.log.n_cases) > 0,
+                "is_outlier": marked(self.outliers, self.log.n_cases),
                 "score": self.scores.values,
             }
         )
@@ -114,26 +114,29 @@ class Segmentation:
 
         It has the segments of every level, the broadest first.
         """
-        paths, levels = [name.split(".") for name in self.model.names], []
-        rates, nothing = self.model.rates, np.zeros_like(self.sizes)
+        rates, nothing, levels = self.model.rates, np.zeros_like(self.sizes), []
         counts = {
             "cases": self.sizes,
             "training_cases": rates.labelled if rates else nothing,
             "training_findings": rates.findings if rates else nothing,
         }
-        deepest = max(map(len, paths))
-        for depth in range(1, deepest + 1):
-            names, node = np.unique([".".join(path[:depth]) for path in paths], return_inverse=True)
-            if depth == deepest:
-                traits = [self.model.traits[leaf] for leaf in np.argsort(node)]
-            else:
-                encoding = self.scores.placement.profiles.encoding
-                traits = describe(encoding, node[self.segment], len(names))
+        for names, node in self._levels:
             level = {"segment": names, "parent": [name.rpartition(".")[0] for name in names]}
             sums = {name: np.bincount(node, each).astype(int) for name, each in counts.items()}
-            levels.append(pl.DataFrame({**level, **sums, "description": [*map(in_words, traits)]}))
+            words = [in_words(self.traits[name]) for name in names]
+            levels.append(pl.DataFrame({**level, **sums, "description": words}))
         tree = pl.concat(levels).unique("segment", keep="first", maintain_order=True)
         return tree.filter(pl.col("cases") > 0)
+
+    @cached_property
+    def traits(self) -> dict[str, tuple[str, ...]]:
+        """What sets each segment of each level apart."""
+        traits = dict(zip(self.model.names, self.model.traits, strict=True))
+        encoding = self.scores.placement.profiles.encoding
+        for names, node in self._levels[-2::-1]:
+            described = describe(encoding, node[self.segment], len(names))
+            traits |= zip(names, described, strict=True)
+        return traits
 
     def holds(self, segment: str | int) -> Mask:
         """Which cases are in this segment, or in one that it was split into."""
@@ -178,7 +181,7 @@ class Segmentation:
             "test": (np.flatnonzero(is_known & is_test), self.model.rates),
         }
         if not isinstance(period := later_period(self.log, labels), str):
-            is_earlier = np.bincount(period.earlier, minlength=self.log.n_cases) > 0
+            is_earlier = marked(period.earlier, self.log.n_cases)
             parts["later_period"] = period.later, self._rates(is_earlier)
         return {
             name: Evaluation(cases, labels[cases], rates.estimate[self.segment[cases]])
@@ -192,11 +195,21 @@ class Segmentation:
         precision = {name: test.metrics["average_precision"] for name, test in self.tests.items()}
         if precision.get("later_period", 1) >= precision.get("test", 0) / 2:
             return ""
+        chance = self.tests["later_period"].labels.mean()
         return (
             "This order describes the past better than it foretells: average precision is "
             f"{precision['test']:.2f} on the test cases, and {precision['later_period']:.2f} on "
-            "the latest period when only earlier labels are used."
+            f"the latest period, where a random order gets {chance:.2f}."
         )
+
+    @cached_property
+    def _levels(self) -> list[tuple[list[str], Ints]]:
+        """From the broadest: a level's segments, and the one that each finest segment is in."""
+        paths, levels = [name.split(".") for name in self.model.names], []
+        for depth in range(1, max(map(len, paths)) + 1):
+            names, node = np.unique([".".join(path[:depth]) for path in paths], return_inverse=True)
+            levels.append((names.tolist(), node))
+        return levels
 
     @property
     def _is_tested(self) -> bool:

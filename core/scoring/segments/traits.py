@@ -106,5 +106,13 @@ def describe(encoding: Encoding, group: Ints, size: int) -> list[tuple[str, ...]
     return descriptions
 
 
+def without_shares(trait: str) -> str:
+    """
+    >>> without_shares("“Pay (late)” occurs (80%, against 1.2% of all cases)")
+    '“Pay (late)” occurs'
+    """
+    return trait.rpartition(" (")[0]
+
+
 def in_words(traits: tuple[str, ...]) -> str:
     return "; ".join(traits) or "Nothing sets it clearly apart"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.scoring.cost import Costs, Trial, least_cost
+from core.scoring.cost import Costs, HeldOut, least_cost
 from tests.builders import log_from
 
 AMOUNTS = [100, 10, 10, 1000, 10, 200, 30, 40, -500, None]
@@ -16,7 +16,7 @@ def priced(amounts, **more):
 
 def trial(first, labels, **scores):
     cases = np.arange(first, first + len(labels))
-    return Trial(cases, np.array(labels), {name: np.array(s) for name, s in scores.items()})
+    return HeldOut(cases, np.array(labels), {name: np.array(s) for name, s in scores.items()})
 
 
 EARLIER = trial(0, [1, 0, 0, 1, 0], a=[0.9, 0.8, 0.6, 0.4, 0.1], b=[0.2, 0.5, 0.5, 0.5, 0.9])

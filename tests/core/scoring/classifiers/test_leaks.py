@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core import InputError, train_classifier
-from core.scoring.classifiers.leaks import suspect_activities
+from core.scoring.classifiers.suspect_steps import suspect_activities
 from tests.labelled_logs import FINDINGS, N_CASES, applications
 
 DICE = np.random.default_rng(5).random(N_CASES)

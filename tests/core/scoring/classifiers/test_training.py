@@ -1,4 +1,5 @@
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import polars as pl
@@ -6,7 +7,8 @@ import pytest
 from scipy.special import logit
 from sklearn import metrics
 
-from core import InputError, early_warning, rank_cases, train_classifier
+from core import InputError, early_warning, rank_cases, save_model, train_classifier
+from core.scoring.basis import ranking_basis
 from core.scoring.classifiers import panel
 from core.scoring.classifiers.evaluation import Evaluation
 from core.scoring.classifiers.recency import recency_weights
@@ -141,6 +143,11 @@ def test_early_warning_sees_nothing_of_later_steps():
     running = warning.apply_to(LOG.keep_events(np.arange(LOG.n_events) - LOG.bounds[LOG.case] < 3))
     np.testing.assert_array_equal(whole.scores, running.scores)
     assert running.top(5)["reasons"].str.len().min() > 20
+    assert set(ranking_basis(running).looks_at) >= set(
+        running.reason_features(LOG.case_ids[int(running.order[0])])
+    )
+    with pytest.raises(InputError, match="learned from another log"):
+        save_model(running, BytesIO())
 
 
 def test_recency_weights_even_out_the_share_of_findings_and_favour_later_cases():
