@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.errors import InputError
-from core.formatting import quoted
+from core.formatting import quoted, shortened
 from core.scoring.ranking import Ranking
 from pages.widgets.capacity import current_shortlist
 from pages.widgets.case_finder import note_place, offer_matches, offer_top, search_box, step_buttons
@@ -24,7 +24,7 @@ def show() -> None:
     top = st.container(horizontal=True, vertical_alignment="center")
     title = top.empty()
     title.title("Case", anchor=False)
-    opened = require_view()
+    opened = require_view(top)
     selection, ranking = opened.selection, _ranking(opened)
 
     case_id = st.query_params.get("case", "")
@@ -47,7 +47,7 @@ def show() -> None:
             st.warning(plain(f"There is no case {quoted(case_id)} in this log."))
         offer_top(log, ranking, chosen.cases if chosen else selection.viewed.cases)
     else:
-        title.title(plain(f"Case {case_id}"), anchor=False)
+        title.title(plain(f"Case {shortened(case_id)}"), anchor=False)
         show_header(log, index, ranking)
         show_case_hits(opened, case_id)
         show_verdict(opened.stored, case_id)

@@ -1,17 +1,15 @@
 """Models: second opinions on the ranking, what it would catch, and models that learn and last."""
 
-import streamlit as st
-
 from pages.widgets.filters.bar import require_view
 from pages.widgets.filters.state import Opened
 from pages.widgets.lazy_tabs import show_open_tab
+from pages.widgets.look import title_row
 from pages.widgets.models.detectors import show_detectors
 from pages.widgets.models.saved import show_saved
 
 
 def show() -> None:
-    st.title("Models", anchor=False)
-    opened = require_view()
+    opened = require_view(title_row("Models"))
     tabs = {
         "Detectors": show_detectors,
         "What would it catch?": _show_planting,

@@ -2,18 +2,27 @@
 
 import streamlit as st
 
+from core.errors import InputError
 from pages.widgets.filters.bar import require_view
 from pages.widgets.lazy_tabs import show_open_tab
-from pages.widgets.segments.browse import show_list, show_outliers
+from pages.widgets.look import title_row
+from pages.widgets.segments.browse import show_list
 from pages.widgets.segments.choose import choose_segments
+from pages.widgets.segments.outliers import show_outliers
 from pages.widgets.segments.pictures import show_map, show_tree
 from pages.widgets.segments.quality import show_quality
 from pages.widgets.segments.rules import show_rules
+from pages.widgets.text import plain
 
 
 def show() -> None:
-    st.title("Segments", anchor=False)
-    shown = choose_segments(require_view())
+    top = title_row("Segments")
+    opened = require_view(top)
+    try:
+        shown = choose_segments(opened, top)
+    except InputError as error:
+        st.info(plain(str(error)))
+        return
     tabs = {
         "Segments": show_list,
         "Broad to fine": show_tree,

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..arrays import Floats, Ints
-from .style import SKY, styled
+from .style import BLUES, INK, SKY, styled
 
 
 def pair_grid(
@@ -20,13 +20,13 @@ def pair_grid(
         y=titles[1:],
         zmin=0,
         zmax=full,
-        colorscale=["#F2F8FC", SKY],
+        colorscale=[BLUES[0], SKY],
         showscale=False,
         text=[
             ["" if np.isnan(value) else f"{value:,.{digits}f}" for value in row] for row in pairs
         ],
         texttemplate="%{text}",
-        textfont={"size": 14, "color": "#1B2733"},
+        textfont={"size": 14, "color": INK},
         xgap=2,
         ygap=2,
         hoverinfo="skip",

@@ -1,52 +1,66 @@
 """An entity against its past and its peers, and a log against its own earlier periods."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
+from ..formatting import duration, money, number
 from ..scoring.behaviour.log_drift import PeriodMatrix
-from .style import BLUE, GREY, ORANGE, VERMILION, chart_text, styled
+from ..scoring.behaviour.trends import DURATION
+from .style import BLUE, BLUES, GREY, ORANGE, SKY, VERMILION, chart_text, styled, translucent
+from .time_axes import duration_ticks, on_duration_scale, with_dates_across
 
-MOST_POINTS = 3000
-_BAND = "rgba(86, 180, 233, 0.2)"
-_HOUR = 3600
+# A browser takes a second over a few thousand points, which would only cover each other.
+MOST_POINTS = 500
+_MOST_FLAGGED = 3000
+_MOST_ON_A_LINE = 250
+_BAND = translucent(SKY, 0.2)
+_DAY = 86_400
+_MARGIN = 1.7  # on the scale of durations, enough to take in a tick
 
 
 def amount_history_chart(
     history: pl.DataFrame, currency: str, changes: Iterable[date]
 ) -> go.Figure:
     """`history` is rows of `entity_history` in one currency. Credits stand without a band."""
-    figure = go.Figure()
-    expected = _thinned(history.filter(pl.col("limit") > 0))
+    expected = _thinned(history.filter(pl.col("limit") > 0), _MOST_ON_A_LINE)
     own = expected.filter("is_own")
     # The peers' band can be far wider than the entity's own, which it would squash.
     band = own if own.height else expected
     name = "Expected band" if own.height else "Its peers' band"
-    figure.add_trace(_line(band, "limit", name, _BAND, fill="tozeroy", fillcolor=_BAND))
-    figure.add_trace(_line(band, "typical", "Long-term level", BLUE))
-    figure.add_trace(_line(own, "recent", "Short-term level", ORANGE))
+    traces = [
+        _line(band, "limit", name, _BAND, fill="tozeroy", fillcolor=_BAND),
+        *_points(history, "amount", lambda row: chart_text(money(row["amount"], currency))),
+        _line(band, "typical", "Long-term level", BLUE),
+        _line(own, "recent", "Short-term level", ORANGE, line_dash="dot"),
+    ]
     title = f"Amount in {chart_text(currency)}" if currency else "Amount"
-    figure = _with_points(figure, history, "amount", changes, title)
     # A band is at its widest while little is known, and must not set the scale.
     amounts = history["amount"].to_numpy()
     top = max(amounts.max(), *band["limit"].tail(1), 0)
-    return figure.update_yaxes(range=[1.08 * min(amounts.min(), -0.03 * top), 1.08 * top])
+    span = [1.08 * min(amounts.min(), -0.03 * top), 1.08 * top]
+    return _history(traces, history, changes, title).update_yaxes(range=span, exponentformat="none")
 
 
 def pace_history_chart(history: pl.DataFrame, changes: Iterable[date]) -> go.Figure:
-    hours = history.with_columns(pl.col("gap", "typical_gap", "recent_gap") / _HOUR)
-    lines = _thinned(hours)
-    figure = go.Figure(
-        [
-            _line(lines, "typical_gap", "Long-term level", BLUE),
-            _line(lines, "recent_gap", "Short-term level", ORANGE),
-        ]
+    gaps = {"height": "gap", "typical": "typical_gap", "recent": "recent_gap"}
+    scaled = history.with_columns(
+        pl.Series(name, on_duration_scale(history[gap].to_numpy())) for name, gap in gaps.items()
     )
-    figure = _with_points(figure, hours, "gap", changes, "Hours since its previous case")
-    return figure.update_yaxes(type="log", dtick=1)
+    lines = _thinned(scaled, _MOST_ON_A_LINE)
+    traces = [
+        *_points(scaled, "height", lambda row: f"{duration(row['gap'])} after the previous one"),
+        _line(lines, "typical", "Long-term level", BLUE),
+        _line(lines, "recent", "Short-term level", ORANGE, line_dash="dot"),
+    ]
+    figure = _history(traces, history, changes, "Time since its previous case")
+    heights = scaled.select(*gaps).to_numpy()
+    span = [np.nanmin(heights) - _MARGIN, np.nanmax(heights) + _MARGIN]
+    return figure.update_yaxes(duration_ticks(), range=span, zeroline=False)
 
 
 def peer_chart(table: pl.DataFrame, title: str) -> go.Figure:
@@ -55,21 +69,26 @@ def peer_chart(table: pl.DataFrame, title: str) -> go.Figure:
     traces = [
         _line(table, "low", "Peers, lower quartile", _BAND, showlegend=False),
         _line(table, "high", "Middle half of its peers", _BAND, fill="tonexty", fillcolor=_BAND),
-        _line(table, "median", "Peers' median", GREY),
+        _line(table, "median", "Peers' median", GREY, line_dash="dash"),
         _line(table, "own", "Its own", VERMILION),
     ]
-    return styled(go.Figure(traces), y=chart_text(title)).update_yaxes(rangemode="tozero")
+    figure = with_dates_across(styled(go.Figure(traces), y=chart_text(title)), table["time"])
+    return figure.update_yaxes(rangemode="tozero", exponentformat="none")
 
 
 def trend_chart(table: pl.DataFrame, measure: str) -> go.Figure:
-    """Periods that the log covers only in part are grey."""
+    """Periods that the log covers only in part are grey and hatched."""
+    values, whole = table[measure].to_list(), table["is_whole"].to_list()
+    show = (lambda days: duration(days * _DAY)) if measure == DURATION else number
     bars = go.Bar(
         x=table["period"].to_list(),
-        y=table[measure].to_list(),
-        marker_color=[BLUE if is_whole else GREY for is_whole in table["is_whole"]],
-        hovertemplate="%{y:,.4~r}, from %{x|%-d %b %Y}<extra></extra>",
+        y=values,
+        marker_color=[BLUE if is_whole else GREY for is_whole in whole],
+        marker_pattern={"shape": ["" if is_whole else "/" for is_whole in whole], "size": 5},
+        hovertext=["" if value is None else show(value) for value in values],
+        hovertemplate="%{hovertext}, from %{x|%-d %b %Y}<extra></extra>",
     )
-    return styled(go.Figure(bars), height=160)
+    return with_dates_across(styled(go.Figure(bars), height=160), table["period"])
 
 
 def period_matrix_chart(matrix: PeriodMatrix) -> go.Figure:
@@ -81,7 +100,7 @@ def period_matrix_chart(matrix: PeriodMatrix) -> go.Figure:
         y=names,
         zmin=0.5,
         zmax=1,
-        colorscale=[[0, "#EEF5FB"], [1, VERMILION]],
+        colorscale=[[0, BLUES[0]], [1, VERMILION]],
         texttemplate="%{z:.2f}",
         hoverongaps=False,
         hovertemplate="%{x} against %{y}: %{z:.2f}<extra></extra>",
@@ -105,27 +124,36 @@ def _line(table: pl.DataFrame, column: str, name: str, colour: str, **look: obje
     )
 
 
-def _with_points(
-    figure: go.Figure, history: pl.DataFrame, column: str, changes: Iterable[date], title: str
-) -> go.Figure:
-    flagged = history.filter("flagged").top_k(MOST_POINTS, by="score")
+def _points(
+    history: pl.DataFrame, column: str, say: Callable[[dict[str, Any]], str]
+) -> Iterator[go.Scatter]:
+    ordinary = _thinned(history.filter(~pl.col("flagged")), MOST_POINTS)
+    flagged = history.filter("flagged").top_k(_MOST_FLAGGED, by="score")
     for rows, name, marker in (
-        (_thinned(history.filter(~pl.col("flagged"))), "Case", {"color": GREY, "size": 6}),
+        (ordinary, "Case", {"color": GREY, "size": 6}),
         (flagged, "Out of line", {"color": VERMILION, "size": 10, "symbol": "diamond"}),
     ):
-        figure.add_scatter(
+        notes = [f"Case {chart_text(row['case_id'])}<br>{say(row)}" for row in rows.to_dicts()]
+        yield go.Scatter(
             x=_moments(rows["time"]),
             y=rows[column].to_numpy(),
             name=name,
             mode="markers",
             marker=marker,
-            text=np.array(list(map(chart_text, rows["case_id"])), dtype=str),
+            text=np.array(notes, dtype=str),
             customdata=rows["case"].to_list(),
-            hovertemplate="Case %{text}<br>%{y:,.2f} on %{x|%-d %b %Y %H:%M}<extra></extra>",
+            hovertemplate="%{text}<br>%{x|%-d %b %Y, %H:%M}<extra></extra>",
         )
+
+
+def _history(
+    traces: list[go.Scatter], history: pl.DataFrame, changes: Iterable[date], title: str
+) -> go.Figure:
+    figure = go.Figure(traces)
+    figure.update_traces(hoverinfo="skip", selector={"mode": "lines"})  # they would take the clicks
     for change in changes:
         figure.add_vline(change.isoformat(), line={"color": GREY, "dash": "dash", "width": 1.5})
-    return styled(figure, height=320, y=title)
+    return with_dates_across(styled(figure, height=320, y=title), history["time"])
 
 
 def _moments(times: pl.Series) -> np.ndarray:
@@ -133,5 +161,5 @@ def _moments(times: pl.Series) -> np.ndarray:
     return np.datetime_as_string(times.to_numpy(), "s")
 
 
-def _thinned(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.gather_every(max(-(-rows.height // MOST_POINTS), 1))
+def _thinned(rows: pl.DataFrame, most: int) -> pl.DataFrame:
+    return rows.gather_every(max(-(-rows.height // most), 1))

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from ..features.histogram import Histogram
 from ..formatting import duration, number
 from ..mining.timeline import Timeline
-from .style import BLUE, GREY, ORANGE, SKY, chart_text, styled
+from .style import BLUE, GREY, INK, ORANGE, SKY, chart_text, styled
+from .time_axes import with_dates_across
 
 _TICKS = 6
 _ROW_HEIGHT = 24
@@ -52,13 +53,15 @@ def timeline_figure(timeline: Timeline) -> go.Figure:
                 "size": [14 + 4 * len(mark["reasons"]) for mark in cited],
             },
             text=[f"<b>{mark['reasons'].replace(' ', '')}</b>" for mark in cited],
-            textfont={"color": "black", "size": 11},
+            textfont={"color": INK, "size": 11},
             hovertext=[_step_in_words(mark) for mark in cited],
             hoverinfo="text",
             cliponaxis=False,
         )
     styled(figure, height=80 + _ROW_HEIGHT * max(len(rows), 2), x=_axis_title(timeline))
-    if not timeline.by_time and len(marks) <= 20:
+    if timeline.by_time:
+        with_dates_across(figure, timeline.marks["at"])
+    elif len(marks) <= 20:
         figure.update_xaxes(dtick=1)
     return figure.update_layout(showlegend=False).update_yaxes(
         tickvals=list(rows.values()),

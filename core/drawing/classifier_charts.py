@@ -12,13 +12,13 @@ from ..formatting import duration, number
 from ..scoring.classifiers.evaluation import Evaluation
 from ..scoring.cost import CostCurve, LeastCost
 from .style import BLUE, GREY, ORANGE, VERMILION, chart_text, styled
+from .time_axes import duration_ticks, on_duration_scale
 
 LATER, SHUFFLED = "Latest period", "Shuffled folds"
 
-_COLOURS = {LATER: BLUE, SHUFFLED: GREY}
+_LINES = {LATER: {"color": BLUE}, SHUFFLED: {"color": GREY, "dash": "dash"}}
 _POINTS = 600
 _BOX = ("low", "lower_quartile", "median", "upper_quartile", "high")
-_TICKS = (0, 1, 10, 60, 600, 3600, 86400, 864_000, 8_640_000)
 
 
 def precision_recall(tests: Mapping[str, Evaluation]) -> go.Figure:
@@ -33,11 +33,11 @@ def precision_recall(tests: Mapping[str, Evaluation]) -> go.Figure:
             customdata=curve["flagged"].to_numpy(),
             name=name,
             mode="lines",
-            line={"color": _COLOURS[name], "shape": "vh"},
+            line=_LINES[name] | {"shape": "vh"},
             hovertemplate="The top %{customdata:,} hold %{x:.0%} of the findings,<br>and "
             "%{y:.0%} of them are findings<extra></extra>",
         )
-        figure.add_hline(test.labels.mean(), line={"color": _COLOURS[name], "dash": "dot"})
+        figure.add_hline(test.labels.mean(), line=_LINES[name] | {"dash": "dot"})
     styled(figure, height=320, x="Findings caught (recall)", y="Flags that are right (precision)")
     shares = {"range": [0, 1.02], "tickformat": ".0%"}
     return figure.update_layout(showlegend=True).update_xaxes(shares).update_yaxes(shares)
@@ -67,7 +67,7 @@ def boxes_by_class(boxes: pl.DataFrame, feature: Feature) -> go.Figure:
     figure = go.Figure()
     for row in boxes.iter_rows(named=True):
         values = np.array([row[name] for name in _BOX])
-        low, lower, median, upper, high = np.log1p(values.clip(0)) if is_time else values
+        low, lower, median, upper, high = on_duration_scale(values) if is_time else values
         name = "Findings" if row["is_finding"] else "Other cases"
         shown = duration(row["median"]) if is_time else number(row["median"])
         figure.add_box(
@@ -83,8 +83,7 @@ def boxes_by_class(boxes: pl.DataFrame, feature: Feature) -> go.Figure:
         )
     styled(figure, height=190).update_layout(showlegend=False).update_yaxes(autorange="reversed")
     if is_time:
-        ticks = [duration(tick, short=True) for tick in _TICKS]
-        figure.update_xaxes(tickvals=np.log1p(_TICKS), ticktext=ticks)
+        figure.update_xaxes(duration_ticks(), tickangle=-60)
     return figure.update_xaxes(showgrid=True)
 
 
@@ -92,21 +91,21 @@ def cost_by_threshold(found: LeastCost) -> go.Figure:
     """For each case, so that two sets of cases share an axis."""
     figure = go.Figure()
 
-    def add(name: str, curve: CostCurve, n_cases: int, colour: str) -> None:
+    def add(name: str, curve: CostCurve, n_cases: int, like: str) -> None:
         shown = np.union1d(_thinned(len(curve.costs)), [curve.costs.argmin()])
         figure.add_scatter(
             x=np.minimum(curve.thresholds[shown], 1),
             y=curve.costs[shown] / n_cases,
             name=name,
             mode="lines",
-            line={"color": colour, "shape": "hv"},
+            line=_LINES[like] | {"shape": "hv"},
             hovertemplate="From %{x:.3f} up: %{y:,.2f} a case<extra></extra>",
         )
 
-    add("Cases that it was chosen on", found.chosen_on[found.model], found.n_chosen_on, GREY)
+    add("Cases that it was chosen on", found.chosen_on[found.model], found.n_chosen_on, SHUFFLED)
     if found.tested_on:
-        add(LATER, found.tested_on, found.n_cases, BLUE)
-    figure.add_vline(min(found.threshold, 1), line={"color": ORANGE, "dash": "dash"})
+        add(LATER, found.tested_on, found.n_cases, LATER)
+    figure.add_vline(min(found.threshold, 1), line={"color": ORANGE}, annotation_text="Chosen")
     styled(
         figure, height=320, x="Threshold: the lowest score that is flagged", y="Cost for each case"
     )
@@ -126,7 +125,7 @@ def quality_by_steps(tests: Mapping[str, Mapping[int, Evaluation]]) -> go.Figure
             customdata=[(len(test.cases), test.n_findings) for test in by_steps.values()],
             name=name,
             mode="lines+markers",
-            line_color=_COLOURS[name],
+            line=_LINES[name],
             hovertemplate="%{y:.2f} after step %{x}, on %{customdata[0]:,} cases with "
             "%{customdata[1]:,} findings<extra></extra>",
         )

@@ -6,10 +6,13 @@ import plotly.graph_objects as go
 import polars as pl
 
 from ..mining.dots import Dots
-from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION, chart_text, styled
+from .style import GREY, SERIES, chart_text, styled
+from .time_axes import with_dates_across
 
 Axis = Literal["date", "elapsed", "hour"]
-COLOURS = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE)
+_SYMBOLS = ("square", "diamond", "triangle-up", "cross", "x", "triangle-down")
+_CLOCK = "%a %-d %b %Y, %H:%M"
+_MOST_WITHOUT_WEBGL = 1000
 
 _UNITS = (("Days", 86_400), ("Hours", 3600), ("Minutes", 60), ("Seconds", 1))
 
@@ -17,41 +20,42 @@ _UNITS = (("Days", 86_400), ("Hours", 3600), ("Minutes", 60), ("Seconds", 1))
 def dotted_chart(dots: Dots, coloured: list[str], *, axis: Axis = "date") -> go.Figure:
     """A point's `y` is its row in `dots.cases`. Activities that are not `coloured` are grey."""
     x, title = _position(dots, axis)
-    texts = {
-        name: pl.col(name).replace(
-            {text: chart_text(text, 80) for text in dots.table[name].unique()}
-        )
+    case, activity = (
+        pl.col(name).replace({text: chart_text(text, 80) for text in dots.table[name].unique()})
         for name in ("case_id", "activity")
-    }
-    clock = pl.col("time").dt.strftime("%a %-d %b %Y, %H:%M")
-    table = dots.table.with_columns(
-        x=x, note=pl.format("Case {}<br>{}<br>{}", *texts.values(), clock)
     )
-    layers = [("Other steps", GREY, table.filter(~pl.col("activity").is_in(coloured)))]
+    # A time that the axis gives is not sent again for each dot.
+    notes = [case, activity] + [pl.col("time").dt.strftime(_CLOCK)] * (axis != "date")
+    clock = f"<br>%{{x|{_CLOCK}}}" * (axis == "date")
+    table = dots.table.with_columns(x=x, note=pl.concat_str(notes, separator="<br>"))
+    layers = [("Other steps", GREY, "circle", table.filter(~pl.col("activity").is_in(coloured)))]
     layers += [
-        (chart_text(name, 36), colour, table.filter(activity=name))
-        for name, colour in zip(coloured, COLOURS, strict=False)
+        (chart_text(name, 36), colour, symbol, table.filter(activity=name))
+        for name, colour, symbol in zip(coloured, SERIES, _SYMBOLS, strict=False)
     ]
+    is_dense = table.height > _MOST_WITHOUT_WEBGL
     traces = [
-        go.Scattergl(
+        (go.Scattergl if is_dense else go.Scatter)(
             x=layer["x"].to_numpy(),
             y=layer["row"].to_numpy(),
             mode="markers",
-            marker={"color": colour, "size": 4 if len(dots.cases) > 100 else 8, "opacity": 0.8},
+            marker={"color": colour, "opacity": 0.8}
+            | ({"size": 4} if is_dense else {"size": 8, "symbol": symbol}),
             name=name,
             hovertext=layer["note"].to_numpy(),
-            hoverinfo="text",
+            hovertemplate=f"Case %{{hovertext}}{clock}<extra></extra>",
         )
-        for name, colour, layer in layers
+        for name, colour, symbol, layer in layers
         if layer.height
     ]
-    return styled(go.Figure(traces), height=540, x=title, y="One case a row").update_layout(
+    figure = styled(go.Figure(traces), height=540, x=title, y="One case a row").update_layout(
         yaxis={"autorange": "reversed", "showticklabels": False, "showgrid": False},
         yaxis_zeroline=False,
         legend={"itemsizing": "constant"},
         showlegend=True,
         dragmode="zoom",
     )
+    return with_dates_across(figure, table["time"]) if axis == "date" else figure
 
 
 def _position(dots: Dots, axis: Axis) -> tuple[pl.Expr, str]:

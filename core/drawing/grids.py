@@ -9,9 +9,9 @@ import polars as pl
 from ..arrays import Ints
 from ..formatting import counted, percent
 from ..mining.week import NO_HOUR, WEEKDAYS
-from .style import chart_text, styled
+from .style import BLUES, INK, SKY, WHITE, chart_text, styled
 
-_SHADES = ("#E3EFF9", "#A9CFEB", "#5A9FD0", "#0B5583")
+_SHADES = (BLUES[0], BLUES[2], SKY, BLUES[4])
 
 
 def performer_grid(
@@ -75,8 +75,8 @@ def _grid(
         mode="markers+text",
         marker={"symbol": "square", "size": row_height - 2, "color": "rgba(0,0,0,0)"},
         text=[f"{counts[cell]:,}" for cell in notes],
-        textfont={"size": 11, "color": ["#FFF" if shades[c] > 0.72 else "#1B2733" for c in notes]},
-        unselected={"textfont": {"color": "#1B2733"}},
+        textfont={"size": 11, "color": [WHITE if shades[c] > 0.72 else INK for c in notes]},
+        unselected={"textfont": {"color": INK}},
         hovertext=list(notes.values()),
         hoverinfo="text",
     )

@@ -6,6 +6,7 @@ from ..formatting import counted, duration, percent, quoted, shortened
 from ..log import EventLog
 from ..mining.people import handover_table, people_by_steps
 from .diagram import Arrow, Box, Diagram
+from .style import BLUES, ORANGES
 
 USUAL_PAIRS, MOST_PAIRS = 25, 150
 
@@ -31,7 +32,7 @@ def handover_graph(
             name,
             figure=counted(steps, "step"),
             tooltip=(shortened(name, 200), counted(steps, "step")),
-            fill="#FBE2BF" if name == person else "#EEF5FB",
+            fill=ORANGES[1] if name == person else BLUES[0],
         )
         for name, steps in people.filter(pl.col("performer").is_in(names.implode())).rows()
     ]

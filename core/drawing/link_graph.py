@@ -7,6 +7,7 @@ from ..formatting import counted, shortened
 from ..log import EventLog
 from ..scoring.behaviour.links import Links
 from .diagram import Arrow, Box, Diagram
+from .style import BLUES, ORANGES
 
 MOST_TIES = 80
 
@@ -22,7 +23,7 @@ def link_graph(log: EventLog, links: Links, group: int) -> Diagram:
             shortened(value, 40),
             figure=shortened(column, 30),
             tooltip=(shortened(value, 200), f"{shortened(column)} of {counted(sharing, 'case')}"),
-            fill="#FBE2BF",
+            fill=ORANGES[0],
             selectable=False,
         )
         for column, value, sharing in values.rows()
@@ -33,9 +34,9 @@ def link_graph(log: EventLog, links: Links, group: int) -> Diagram:
         boxes.append(
             Box(
                 case,
-                f"Case {log.case_ids[case]}",
+                f"Case {shortened(log.case_ids[case], 40)}",
                 figure="labelled yes" if is_finding else "",
-                fill="#F6CDB5" if is_finding else "#EEF5FB",
+                fill=ORANGES[2] if is_finding else BLUES[0],
             )
         )
     arrows = tuple(

@@ -10,7 +10,7 @@ _BARS = 60
 
 
 def score_distribution(chosen: Shortlist) -> go.Figure:
-    """All scores as a histogram, with those on the list in orange.
+    """All scores as a histogram, with those on the list hatched in orange.
 
     The count axis is logarithmic: the cases that matter are the few in the tail.
     """
@@ -19,12 +19,14 @@ def score_distribution(chosen: Shortlist) -> go.Figure:
     counts, edges = np.histogram(scores, bins=_BARS)
     on_list = np.histogram(listed, bins=edges)[0]
     figure = go.Figure()
-    for name, heights, colour in (("All cases", counts, BLUE), ("On your list", on_list, ORANGE)):
+    layers = ("All cases", counts, BLUE, ""), ("On your list", on_list, ORANGE, "/")
+    for name, heights, colour, hatching in layers:
         figure.add_bar(
             name=name,
             x=(edges[:-1] + edges[1:]) / 2,
             y=heights,
             marker_color=colour,
+            marker_pattern={"shape": hatching, "size": 4, "fillmode": "overlay"},
             customdata=np.column_stack([edges[:-1], edges[1:], counts, on_list]),
             hovertemplate="Score %{customdata[0]:.3f} to %{customdata[1]:.3f}<br>"
             "Cases: %{customdata[2]:,}<br>On your list: %{customdata[3]:,}<extra></extra>",
@@ -36,6 +38,6 @@ def score_distribution(chosen: Shortlist) -> go.Figure:
             line={"color": GREY, "dash": "dash", "width": 2},
             annotation_text=f"Cut-off: {listed.min():.3f}",
         )
-    styled(figure, height=190, x="Score", y="Cases (log scale)").update_layout(barmode="overlay")
+    styled(figure, height=170, x="Score", y="Cases (log scale)").update_layout(barmode="overlay")
     top = np.log10(counts.max()) + 0.2
     return figure.update_yaxes(type="log", range=[-0.4, top], dtick=1, tickformat=",d")

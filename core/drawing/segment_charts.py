@@ -12,28 +12,28 @@ from ..features.feature import Feature
 from ..formatting import counted, duration, number, percent
 from ..scoring.classifiers.evaluation import Evaluation
 from ..scoring.segments.segmentation import Segmentation
-from .style import BLUE, GREY, ORANGE, VERMILION, chart_text, styled
+from .style import BLUE, BLUES, GREY, ORANGE, VERMILION, chart_text, styled
 
 PARTS = {
-    "training": ("Training cases", GREY),
-    "test": ("Test cases", BLUE),
-    "later_period": ("Later period", ORANGE),
+    "training": ("Training cases", GREY, "dot"),
+    "test": ("Test cases", BLUE, "dash"),
+    "later_period": ("Latest period", ORANGE, "solid"),
 }
-_PALE = "#E3E8EE"
+_PALE = BLUES[1]
 _SHOWN_AS: dict[str, Callable[[float], str]] = {"flag": percent, "seconds": duration}
 
 
 def precision_against_recall(tests: Mapping[str, Evaluation]) -> go.Figure:
     figure = go.Figure()
     for part, test in tests.items():
-        curve, (name, colour) = test.curve(), PARTS[part]
+        curve, (name, colour, dash) = test.curve(), PARTS[part]
         figure.add_scatter(
             x=np.append(0, curve["recall"]),
             y=np.append(curve["precision"][0], curve["precision"]),
             customdata=np.append(0, curve["flagged"]),
             name=name,
             mode="lines",
-            line={"color": colour, "shape": "vh"},
+            line={"color": colour, "dash": dash, "shape": "vh"},
             hovertemplate="The first segments hold %{customdata:,} cases and %{x:.0%} of the "
             "findings;<br>%{y:.0%} of those cases are findings<extra></extra>",
         )
@@ -60,12 +60,14 @@ def sunburst(found: Segmentation) -> go.Figure:
     hints = [
         f"{counted(n, 'case')}<br>{_lines(text)}" for n, text in tree["cases", "description"].rows()
     ]
-    marker = {}
+    marker, shares = {}, None
     if found.model.rates:
         counts = tree["training_findings", "training_cases"].rows()
         hints = [f"{_findings(*n)}<br>{hint}" for n, hint in zip(counts, hints, strict=True)]
+        rates = [findings / max(cases, 1) for findings, cases in counts]
+        shares = list(map(percent, rates))
         marker = {
-            "colors": [findings / max(cases, 1) for findings, cases in counts],
+            "colors": rates,
             "colorscale": [_PALE, VERMILION],
             "cmin": 0,
             "colorbar": {"title": "Findings", "tickformat": ".0%", "thickness": 12},
@@ -75,6 +77,7 @@ def sunburst(found: Segmentation) -> go.Figure:
         labels=tree["segment"].to_list(),
         parents=tree["parent"].to_list(),
         values=tree["cases"].to_list(),
+        text=shares,
         branchvalues="total",
         insidetextorientation="horizontal",
         hovertext=hints,

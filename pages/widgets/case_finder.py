@@ -85,14 +85,16 @@ def offer_top(log: EventLog, ranking: Ranking | None, order: Ints) -> None:
 
 def _offer(log: EventLog, ranking: Ranking | None, cases: Ints) -> None:
     cases = cases[:_MOST_OFFERED]
-    notes = ranking.table(cases).select("rank", "reasons").rows() if ranking else []
+    notes = ranking.table(cases, between="\n").select("rank", "reasons").rows() if ranking else []
     for place, case_id in enumerate(log.case_ids.gather(cases)):
         left, right = st.columns([1, 5], vertical_alignment="center")
         label = plain(shortened(case_id))
         left.button(label, key=f"offer {place}", on_click=_open, args=(case_id,), width="stretch")
         if notes:
             rank, reasons = notes[place]
-            right.markdown(f"**Rank {rank:,}.** {plain(reasons)}")
+            first, *others = reasons.split("\n")
+            more = f" :gray[And {counted(len(others), 'more reason')}.]" * bool(others)
+            right.markdown(f"**Rank {rank:,}.** {plain(first)}{more}")
 
 
 def _open(case_id: str) -> None:

@@ -14,7 +14,7 @@ from core.scoring.scorer import MOST_REASONS
 from core.workspace.merged_runs import MergedRun
 from core.workspace.store import StoredLog
 from core.writing.step_table import DURATIONS, step_file, step_table
-from pages.widgets.case_tables import in_words
+from pages.widgets.case_tables import in_words, with_days_named
 from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
 from pages.widgets.paging import page_of
@@ -29,7 +29,7 @@ def show_steps(stored: StoredLog | MergedRun, index: int, pointed_to: PointedTo)
 
     table = step_table(stored.log, index, pointed_to)
     rows = page_of(table.height, _STEPS_A_PAGE, noun="step", key=f"steps {stored.id} {index}")
-    shown = in_words(table[rows], *DURATIONS)
+    shown = with_days_named(in_words(table[rows], *DURATIONS), "Started", "Time")
     if "Reason" in shown.columns:
         shown = shown.with_columns(pl.col("Reason").str.split(", ").fill_null([]))
     st.dataframe(
@@ -47,8 +47,10 @@ def show_steps(stored: StoredLog | MergedRun, index: int, pointed_to: PointedTo)
                 width=100,
             ),
             "Time": Column(help="On the step's own clock, with its offset from UTC if known."),
-            "Wait": Column(help="From the end of the step before to the start of this one."),
-            "Work": Column(help="From the start of this step to its end."),
+            "Wait": Column(
+                help="From the end of the step before to the start of this one.", width=76
+            ),
+            "Work": Column(help="From the start of this step to its end.", width=76),
             "Amount": NumberColumn(format="%,.2f"),
             "Source row": NumberColumn(help=_ROW_HELP, format="%d"),
             "Start's row": NumberColumn(help="The source row of this step's start.", format="%d"),

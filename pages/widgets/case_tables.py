@@ -1,105 +1,8 @@
-"""A case's route and its performers, beside what is usual in the log."""
+"""A case's times and waits, written for people."""
 
 import polars as pl
-import streamlit as st
-from streamlit.column_config import Column, NumberColumn
 
-from core.drawing.map_labels import Measure
-from core.drawing.overlays import draw_route
-from core.drawing.process_map import draw_map
-from core.formatting import counted, duration, percent
-from core.log import EventLog
-from core.mining.case import case_paths, case_performers, one_case
-from core.mining.dfg import directly_follows
-from core.mining.simplify import simplify
-from pages.widgets.graph import show_diagram
-from pages.widgets.paging import page_of
-from pages.widgets.work import awaited
-
-_ROWS_A_PAGE = 500
-
-
-def show_route(log: EventLog, index: int) -> None:
-    case = one_case(log, index)
-    if case.n_events == 1:
-        st.info("This case has a single step, so it has no route. The step is under Steps.")
-        return
-    picture, beside = st.columns(2, gap="medium")
-    with picture:
-        if st.toggle(
-            "This case alone, with its times" if case.has_times else "This case alone",
-            key="route alone",
-            persist_state="session",
-        ):
-            measure = Measure.MEDIAN if case.has_times else Measure.COUNT
-            diagram = draw_map(simplify(directly_follows(case)), measure=measure)
-        else:
-            diagram = draw_route(
-                awaited("Counting the log's paths", directly_follows, log), directly_follows(case)
-            )
-        show_diagram(diagram, key="case map", height=560)
-    with beside:
-        st.caption(
-            "Read a row as: this step was directly followed by that one, so many times. "
-            "The last column counts the cases in the log that do the same."
-        )
-        paths = case_paths(log, index)
-        paths = paths[page_of(paths.height, _ROWS_A_PAGE, noun="path", key=f"paths {index}")]
-        shares = [f"{cases:,} ({percent(cases / log.n_cases)})" for cases in paths["log_cases"]]
-        paths = paths.with_columns(log_cases=pl.Series(shares))
-        st.dataframe(
-            in_words(paths, "wait", "log_wait") if log.has_times else paths.drop("^.*wait$"),
-            hide_index=True,
-            placeholder="",
-            height="content" if paths.height <= 15 else 560,
-            column_config={
-                "source": "Step",
-                "target": "Followed by",
-                "count": NumberColumn("Times", format="%,d"),
-                "wait": Column("Wait", help="The median, where the path is taken more than once."),
-                "log_wait": Column("Usual wait", help="The median on this path in the whole log."),
-                "log_cases": Column("Cases", help="That take this path, this one included."),
-            },
-        )
-
-
-def show_performers(log: EventLog, index: int) -> None:
-    if not one_case(log, index).resources:
-        st.info(
-            "No step of this case names a performer."
-            if log.resources
-            else "This log names no performers. If your file has them, pick their column on Load."
-        )
-        return
-    table = case_performers(log, index)
-    people = table["performer"].drop_nulls().unique()
-    systems = int(people.is_in(log.roles.system_accounts).sum())
-    who = counted(len(people) - systems, "person", "people")
-    if systems:
-        who += f" and {counted(systems, 'system account')}"
-    st.caption(
-        f"{who} worked on this case. The last column shows whether an activity is a performer's "
-        "usual work: a small share means that others nearly always do it."
-    )
-    table = table[page_of(table.height, _ROWS_A_PAGE, noun="row", key=f"performers {index}")]
-    notes = {name: f"{name} (system account)" for name in log.roles.system_accounts}
-    names = [
-        "(none named)" if name is None else notes.get(name, name) for name in table["performer"]
-    ]
-    shares = [
-        f"{done:,} of {counted(total, 'time')} ({percent(done / total)})"
-        for done, total in table.select("log_count", "log_total").iter_rows()
-    ]
-    st.dataframe(
-        table.select(pl.Series("Performer", names), "activity", "count", share=pl.Series(shares)),
-        hide_index=True,
-        height="content" if table.height <= 20 else 620,
-        column_config={
-            "activity": "Activity",
-            "count": NumberColumn("Times in this case", format="%,d", alignment="left"),
-            "share": "Their share of this activity in the whole log",
-        },
-    )
+from core.formatting import duration
 
 
 def in_words(table: pl.DataFrame, *seconds: str) -> pl.DataFrame:
@@ -113,3 +16,13 @@ def in_words(table: pl.DataFrame, *seconds: str) -> pl.DataFrame:
         for name in seconds
         if name in table.columns
     )
+
+
+def with_days_named(table: pl.DataFrame, *times: str) -> pl.DataFrame:
+    """The same for ISO times: "2024-03-04 09:05:00" becomes "Mon 4 Mar 2024, 09:05:00"."""
+
+    def named(text: pl.Expr) -> pl.Expr:
+        day = text.str.head(10).str.to_date("%F", strict=False).dt.strftime("%a %-d %b %Y,")
+        return (day + text.str.slice(10)).fill_null(text)
+
+    return table.with_columns(named(pl.col(name)) for name in times if name in table.columns)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-import streamlit as st
-
 from core.scoring.ranking import Ranking
 from core.workspace.store import StoredLog
 from pages.widgets.case_context import show_context
+from pages.widgets.case_performers import show_performers
+from pages.widgets.case_route import show_route
 from pages.widgets.case_steps import show_steps
-from pages.widgets.case_tables import show_performers, show_route
+from pages.widgets.lazy_tabs import show_open_tab
 
 
 def show_case(stored: StoredLog, index: int, ranking: Ranking | None = None) -> None:
@@ -26,8 +26,4 @@ def show_case(stored: StoredLog, index: int, ranking: Ranking | None = None) -> 
             log, index, tuple(reason["feature"] for reason in reasons)
         ),
     }
-    tabs = st.tabs(list(views), on_change="rerun", key="case tab")
-    for tab, show in zip(tabs, views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    show_open_tab(views, key="case tab")

@@ -3,12 +3,17 @@
 import polars as pl
 import streamlit as st
 
+from core.arrays import Ints
 from core.audit.rules.hits import Hits
 from core.scoring.shortlist import Shortlist
 from pages.widgets.case_list import case_facts, open_on_click
 from pages.widgets.paging import page_of
 
 PAGE_SIZE = 20
+AMOUNT = st.column_config.TextColumn("Amount", alignment="right")
+LABEL = st.column_config.TextColumn(
+    "Label", width=60, help="Yes where the log's label marks the case as a known finding."
+)
 
 COLUMNS = {
     "place": st.column_config.NumberColumn("Place", format="localized", width=60),
@@ -17,8 +22,8 @@ COLUMNS = {
     ),
     "case_id": st.column_config.TextColumn("Case"),
     "score": st.column_config.NumberColumn("Score", format="%.3f", width=60),
-    "amount": st.column_config.TextColumn("Amount", alignment="right"),
-    "label": st.column_config.TextColumn("Label", width=70),
+    "amount": AMOUNT,
+    "label": LABEL,
     "reasons": st.column_config.TextColumn("Why it ranks here", width=720),
 }
 _WITH_RULES = {
@@ -38,9 +43,16 @@ def show_ranked_list(chosen: Shortlist, hits: Hits | None, *, key: str) -> None:
     table = table.with_columns(case_facts(ranking.log, cases))
     if chosen.by_amount:
         table = table.with_columns(place=pl.int_range(pl.len()) + page.start + 1)
-    columns = COLUMNS
-    if hits:
-        names = [BETWEEN.join(hits.names(case)) for case in cases]
-        table = table.with_columns(rules=pl.Series(names, dtype=pl.String))
-        columns = COLUMNS | _WITH_RULES
+    table = with_rules(table, hits, cases, BETWEEN)
+    columns = COLUMNS | _WITH_RULES if hits else COLUMNS
     open_on_click(table, columns, key=f"{key} rows from {page.start}", row_height=76)
+
+
+def with_rules(
+    table: pl.DataFrame, hits: Hits | None, cases: Ints, between: str = "; "
+) -> pl.DataFrame:
+    """Where the log has rules, adds the names of those that hit each row's case."""
+    if not hits:
+        return table
+    names = [between.join(hits.names(case)) for case in cases]
+    return table.with_columns(rules=pl.Series(names, dtype=pl.String))

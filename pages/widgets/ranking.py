@@ -4,9 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis import Analysis
 from core.errors import InputError
+from core.formatting import shortened
 from core.log import EventLog
 from core.memo import per_log
 from core.progress import Progress, unwatched
@@ -77,23 +79,27 @@ def ranked(analysis: Analysis, log: EventLog, *, progress: Progress = unwatched)
     return ranking
 
 
-def choose_method(opened: Opened) -> None:
-    """The method and the cases that it learns from, folded away; then what it learned from."""
+def choose_method(opened: Opened, place: DeltaGenerator) -> None:
+    """The method and the cases that it learns from, folded away in `place`."""
     analysis = current_analysis(opened)
     choices = {
         name: f"{METHODS[name].finds} :gray[· {METHODS[name].title}]"
         for name in suitable_methods(opened.stored.log)
     } | {
-        entry.id: f"{METHODS[entry.card.method].finds} :gray[· saved: {plain(entry.card.name)}]"
+        entry.id: f"{METHODS[entry.card.method].finds} "
+        f":gray[· saved: {plain(shortened(entry.card.name))}]"
         for entry in Models(Workspace.default()).entries()
         if entry.card
     }
     if analysis.model:
-        chosen, title = st.query_params["method"], f"Model: {plain(analysis.model.card.name)}"
+        chosen, title = (
+            st.query_params["method"],
+            f"Model: {plain(shortened(analysis.model.card.name, 24))}",
+        )
     else:
         chosen, title = analysis.method, f"Method: {METHODS[analysis.method].title}"
     st.session_state["ranking method"] = chosen
-    with st.popover(title, icon=":material/tune:", key=_FOLD, on_change="rerun"):
+    with place.popover(title, icon=":material/tune:", key=_FOLD, on_change="rerun"):
         st.radio(
             "Put first the cases that are",
             list(choices),
@@ -105,9 +111,14 @@ def choose_method(opened: Opened) -> None:
             # Left open, the popover would cover the dialog.
             choose_fit_on(opened, before_asking=lambda: st.session_state.update({_FOLD: False}))
         link_to("models", "See how far the methods agree")
+
+
+def show_notices(opened: Opened) -> None:
+    """What the ranking learned from, and how a saved model suits this log."""
+    analysis = current_analysis(opened)
     if notices := current_ranking(opened).notices:
         has_drifted = analysis.model and analysis.model.drift(opened.selection.scope).moved
-        (st.warning if has_drifted else st.caption)("  \n".join(map(plain, notices)))
+        (st.warning if has_drifted else st.caption)(plain(" ".join(notices)))
 
 
 def use_method(name: str) -> None:

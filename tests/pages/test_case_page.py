@@ -49,7 +49,7 @@ def test_the_top_case_opens_from_the_offer_and_next_follows_the_ranking(store):
     page.button(key="offer 0").click().run()
     assert page.title[0].value == plain(f"Case {ODD_ID}")
     assert page.dataframe[0].value["Source row"].tolist() == [92, 93, 94, 95]
-    assert page.dataframe[0].value["Time"][0] == "2024-01-15 10:00:00 +01:00"
+    assert page.dataframe[0].value["Time"][0] == "Mon 15 Jan 2024, 10:00:00 +01:00"
     assert button(page, "Previous").disabled
     button(page, "Next").click().run()
     assert page.title[0].value == plain(f"Case {second}")

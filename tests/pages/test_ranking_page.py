@@ -1,6 +1,9 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core import HasActivity, Rule
+from core.workspace.rules import store_rules
+
 PAGE = "from pages.ranking import show; show()"
 
 
@@ -46,3 +49,26 @@ def test_the_list_follows_the_capacity_and_the_kind_of_reason(opened):
     page.multiselect(key="list kinds").select("amount").run()
     assert listed(page)["case_id"].tolist() == ["odd"]
     assert any("with 50\\% of the amount" in text.value for text in page.markdown)
+
+
+def test_the_list_is_set_against_the_labelled_cases_only(opened):
+    rows = [f"c{n},Pay,100,{'no' if n else ''}" for n in range(20)] + ["odd,Pay,9000,yes"]
+    page = opened(rows).number_input(key="list top").set_value(3).run()
+    assert listed(page)["case_id"].tolist() == ["odd", "c0", "c1"]
+    words = " ".join(text.value for text in page.markdown).replace("\\", "")
+    assert "1 of its 2 labelled cases, where a random pick would hit 5.0%" in words
+
+
+def test_downloads_name_the_rules_that_hit_each_case(opened, workspace, monkeypatch):
+    files = {}
+    monkeypatch.setattr(
+        "pages.ranking.download_csv", lambda label, make, *_, **__: files.update({label: make()})
+    )
+    page = opened([f"c{n},Pay,100,no" for n in range(20)] + ["odd,Refund,9000,yes"])
+    assert "rules" not in files["This list"].columns
+    rules = [Rule(name, HasActivity("Refund")) for name in ("Refunded", "Again")]
+    store_rules(workspace, workspace.entries()[0].id, rules)
+    page.run()
+    for label in ("This list", "Ranking, with reasons"):
+        hit = files[label].filter(files[label]["rules"] != "")
+        assert hit.select("case_id", "rules").rows() == [("odd", "Refunded; Again")]

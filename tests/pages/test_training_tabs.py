@@ -2,9 +2,12 @@ import polars as pl
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import rank_cases
+from core import InputError, rank_cases
 from core.scoring.classifiers import recipes
+from core.server.team import Member
+from core.workspace.label_file import store_label_file
 from core.workspace.models import Models
+from core.workspace.verdicts import Verdicts
 from tests.core.scoring.saving.logs import payment_rows
 
 ROWS = pl.DataFrame(payment_rows()).with_columns(status=pl.col("fraud").cast(pl.String) + "x")
@@ -82,3 +85,54 @@ def test_a_saved_model_ranks_another_log_and_can_be_deleted(opened, workspace, f
     assert page.dataframe[0].value.loc[0, ["What", "Drift"]].tolist() == ["Amount", "Large"]
     page.button(key=f"delete {model_id}").click().run()
     assert Models(workspace).entries() == []
+
+
+def test_a_label_file_outlasts_the_session_and_a_wrong_one_replaces_nothing(
+    opened, workspace, file
+):
+    rows = ROWS.drop("fraud")
+    stored = workspace.add(file(rows.write_csv()))
+    ids = stored.log.case_ids.to_list()
+    table = "case_id,kind\n" + "".join(
+        f"{one},{'theft' if one in ids[:7] else 'normal'}\n" for one in ids[:50]
+    )
+    store_label_file(workspace, stored, "known.csv", table.encode())
+    for wrong, why in (
+        (b"case_id,kind\nx,theft\n", "No id"),
+        (f"case_id\n{ids[0]}\n".encode(), "case ids and their labels"),
+    ):
+        with pytest.raises(InputError, match=why):
+            store_label_file(workspace, stored, "wrong.csv", wrong)
+
+    page = opened("models", rows)
+    assert "7 findings in 50 labelled cases" in shown(page)
+    assert page.selectbox[1].placeholder == "“theft”"
+    next(button for button in page.button if button.label == "Remove the file").click().run()
+    assert not list(workspace.root.rglob("table"))
+
+
+def test_verdicts_become_labels_once_there_are_enough(opened, workspace, file):
+    stored = workspace.add(file(ROWS.write_csv()))
+    verdicts, page = Verdicts(workspace, stored), opened("models")
+    page.session_state[f"labels {stored.id} source"] = "Review verdicts"
+    assert "settled 0 findings and 0 other cases" in shown(page.run())
+    for place, case_id in enumerate(stored.log.case_ids[:12]):
+        verdicts.record(case_id, "key item" if place < 5 else "not a key item", reviewer="A")
+    assert "5 findings in 12 labelled cases" in shown(page.run())
+
+
+def test_a_viewer_is_offered_nothing_that_stores_or_deletes(opened, workspace, file, monkeypatch):
+    stored = workspace.add(file(ROWS.write_csv()))
+    Models(workspace).save(rank_cases(stored.log), name="Spring")
+    store_label_file(
+        workspace,
+        stored,
+        "known.csv",
+        ROWS.select(*stored.log.roles.case, "fraud").write_csv().encode(),
+    )
+    viewer = Member("V", "v@example.org", is_reviewer=False)
+    monkeypatch.setattr("pages.widgets.access.signed_in", lambda: viewer)
+    pages = opened("models", tab="Saved models"), opened("models")
+    usable = {button.label for page in pages for button in page.button if not button.disabled}
+    assert usable == {"Filter", "Rank this log with it", "Train"}
+    assert not any(page.get("file_uploader") for page in pages)

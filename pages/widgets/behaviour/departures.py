@@ -7,23 +7,19 @@ import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.formatting import counted, day, duration, money, number
+from core.errors import InputError
+from core.formatting import counted, day, duration, money, number, shortened
 from core.log import EventLog
-from core.scoring.behaviour.activity import EVERY
 from core.scoring.behaviour.busy_periods import FEWEST_EARLIER, find_busy_periods, usual_unit
+from core.scoring.behaviour.calendar import EVERY, period_name
 from core.scoring.behaviour.changes import find_changes
-from core.scoring.behaviour.log_drift import period_name
 from core.scoring.behaviour.peers import find_peer_groups
-from pages.widgets.behaviour.entity_choice import (
-    MOST_LISTED,
-    choose_column,
-    clicked_row,
-    cut_notice,
-    in_view,
-)
+from pages.widgets.behaviour.entity_choice import choose_column, in_view
 from pages.widgets.behaviour.entity_view import show_entity
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
+from pages.widgets.picked_row import MOST_LISTED, cut_notice, picked_row
+from pages.widgets.text import plain
 from pages.widgets.work import awaited
 
 _TITLE = "Looking through the histories"
@@ -45,21 +41,26 @@ def show_departures(opened: Opened) -> None:
             key="departure kind",
             persist_state="session",
         )
-    table, about, say = _KINDS[kind](log, column, toolbar)
+    try:
+        table, about, say = _KINDS[kind](log, column, toolbar)
+    except InputError as error:
+        st.info(plain(str(error)))
+        return
     table, key = in_view(opened, column, table), f"{opened.key} {column!r} {about}"
     if table.is_empty():
-        st.info(f"{about} There are none here. Try another column or kind.")
+        st.caption(about)
+        st.info("There are none here. Follow another column, or look for something else.")
         return
     st.caption(f"{about}{cut_notice(table)} Click a row for its history.")
     listed = table.head(MOST_LISTED)
     listed = listed.with_columns(words=pl.Series([say(**row) for row in listed.to_dicts()]))
     columns = {
-        "entity": st.column_config.TextColumn(column, width=160),
+        "entity": st.column_config.TextColumn(shortened(column), width=160),
         "words": st.column_config.TextColumn("What happened", width=760),
     }
-    row = clicked_row(listed, columns, key=f"departures {key}", height=248)
+    row = picked_row(listed, columns, key=f"departures {key}", rows=6)
     download_csv("This list", table.clone, "changes.csv", inputs=key)
-    show_entity(opened, column, listed["entity"][row or 0])
+    show_entity(opened, column, listed["entity"][row])
 
 
 def _changes(log: EventLog, column: str, toolbar: DeltaGenerator) -> _Listing:

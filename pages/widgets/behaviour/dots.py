@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core.drawing.dotted_chart import COLOURS, Axis, dotted_chart
+from core.drawing.dotted_chart import Axis, dotted_chart
+from core.drawing.style import SERIES
 from core.mining.dots import RowOrder, dots_of
 from pages.widgets.behaviour.parts import clicked_point, lacks_times
 from pages.widgets.filters.state import Opened
@@ -27,12 +28,15 @@ def show_dotted_chart(opened: Opened) -> None:
         coloured = st.multiselect(
             "Steps in colour",
             names,
-            names[: len(COLOURS)],
-            max_selections=len(COLOURS),
+            names[: len(SERIES)],
+            max_selections=len(SERIES),
             key=f"dot colours {opened.key}",
             persist_state="session",
         )
-    st.caption(f"{dots.coverage} Click a dot to open its case. Drag to zoom; double-click to undo.")
+    st.caption(
+        f"{dots.coverage} Click a dot to open its case. Drag to zoom; double-click to undo. "
+        "Double-click a step in the legend to see it alone."
+    )
     figure = dotted_chart(dots, coloured, axis=axis)
     if dot := clicked_point(figure, key=f"dots {opened.key} {axis} {order}"):
         go_to("case", case=log.case_ids[int(dots.cases[dot[1]])])

@@ -4,15 +4,16 @@ import streamlit as st
 
 from core.drawing.behaviour_charts import period_matrix_chart, trend_chart
 from core.errors import InputError
+from core.formatting import percent, shortened
 from core.log import EventLog
 from core.scoring.behaviour.log_drift import (
     CLEARLY_APART,
     FEWEST_CASES,
     MOST_CASES,
     PeriodMatrix,
-    find_trends,
     period_matrix,
 )
+from core.scoring.behaviour.trends import find_trends
 from pages.widgets.behaviour.parts import lacks_times
 from pages.widgets.chart import chart
 from pages.widgets.compare.differences import show_differences
@@ -55,9 +56,9 @@ def _show_trends(log: EventLog, key: str) -> None:
     places = st.columns(min(len(trends.directions), _CHARTS_A_ROW))
     for place, (measure, direction) in enumerate(trends.directions.items()):
         with places[place % _CHARTS_A_ROW]:
-            st.markdown(f"**{plain(measure)}**  \n:gray[{direction.capitalize()}]")
+            st.markdown(f"**{plain(shortened(measure))}**  \n:gray[{direction.capitalize()}]")
             chart(trend_chart(trends.table, measure), f"trend {place}")
-    words = f"By the {trends.unit} in which a case starts. Grey bars cover only part of one."
+    words = f"By the {trends.unit} in which a case starts. Hatched bars cover only part of one."
     if log.n_events > log.n_cases:
         words += " The latest cases may be unfinished, which makes them look shorter."
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -69,7 +70,10 @@ def _show_matrix(matrix: PeriodMatrix) -> None:
     turn = matrix.sharpest_turn
     auc, (first, second) = matrix.auc[turn, turn + 1], matrix.names[turn : turn + 2]
     if auc >= CLEARLY_APART:
-        st.write(f"The sharpest turn is from **{first}** to **{second}** ({auc:.2f}).")
+        st.write(
+            f"The sharpest turn is from **{first}** to **{second}**: given one case of each, a "
+            f"classifier tells which is which {percent(auc)} of the time."
+        )
     elif matrix.auc.max() >= CLEARLY_APART:
         st.write("No period differs clearly from the next, but some that lie further apart do.")
     else:

@@ -2,25 +2,22 @@
 
 import streamlit as st
 
-from core.formatting import counted
+from core.formatting import counted, shortened
 from core.scoring.behaviour.entities import what_is_missing
 from core.scoring.behaviour.history import entity_table
-from pages.widgets.behaviour.entity_choice import (
-    MOST_LISTED,
-    choose_column,
-    clicked_row,
-    cut_notice,
-    in_view,
-)
+from core.scoring.behaviour.judging import FLAGGED
+from pages.widgets.behaviour.entity_choice import choose_column, in_view
 from pages.widgets.behaviour.entity_view import show_entity
-from pages.widgets.clicks import is_new_click
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
+from pages.widgets.picked_row import MOST_LISTED, cut_notice, picked_row
 from pages.widgets.work import awaited
+
+_OUT_OF_LINE = f"Cases that score {FLAGGED:g} or more against its own earlier behaviour."
 
 
 def show_entities(opened: Opened) -> None:
-    listing, beside = st.columns([1, 2], gap="medium")
+    listing, beside = st.columns([2, 3], gap="medium")
     choice, search = listing.columns(2)
     with choice if what_is_missing(opened.selection.scope) is None else listing:
         column = choose_column(opened)
@@ -41,14 +38,14 @@ def show_entities(opened: Opened) -> None:
     key = f"{key} {sought!r}"
     with listing:
         columns = {
-            "entity": st.column_config.TextColumn(column),
-            "cases": st.column_config.NumberColumn("Cases", format="localized"),
-            "flagged": st.column_config.NumberColumn("Out of line", format="localized"),
-            "score": st.column_config.NumberColumn("Top score", format="%.1f"),
+            "entity": st.column_config.TextColumn(shortened(column), width=150),
+            "cases": st.column_config.NumberColumn("Cases", format="localized", width=62),
+            "flagged": st.column_config.NumberColumn(
+                "Out of line", format="localized", width=84, help=_OUT_OF_LINE
+            ),
+            "score": st.column_config.NumberColumn("Top score", format="%.1f", width=76),
         }
-        row = clicked_row(table.head(MOST_LISTED), columns, key=f"entities {key}", height=460)
-        if is_new_click(row, key=f"entities {key}"):
-            st.session_state[f"entity row {key}"] = row  # outlasts a visit to a case
+        row = picked_row(table.head(MOST_LISTED), columns, key=f"entities {key}", rows=12)
         flagged = int((table["flagged"] > 0).sum())
         st.caption(
             f"{flagged:,} of {counted(table.height, 'history', 'histories')} have a case that is "
@@ -56,4 +53,4 @@ def show_entities(opened: Opened) -> None:
         )
         download_csv("This list", table.clone, "histories.csv", inputs=key)
     with beside:
-        show_entity(opened, column, table["entity"][st.session_state.get(f"entity row {key}", 0)])
+        show_entity(opened, column, table["entity"][row])

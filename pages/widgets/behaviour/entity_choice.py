@@ -1,17 +1,11 @@
 """The entity column and the entity that the tabs on histories share."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import polars as pl
 import streamlit as st
 
 from core.scoring.behaviour.entities import entity_columns, entity_rows, what_is_missing
-from pages.widgets.clicks import selected_row
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import link_to
-
-MOST_LISTED = 1000
 
 
 def choose_column(opened: Opened) -> str | None:
@@ -33,16 +27,3 @@ def in_view(opened: Opened, column: str, table: pl.DataFrame) -> pl.DataFrame:
     rows = entity_rows(opened.selection.scope, column)
     seen = rows.filter(opened.selection.in_view[rows["case"].to_numpy()])["entity"]
     return table.filter(pl.col("entity").is_in(seen.unique().cast(pl.String).implode()))
-
-
-def clicked_row(
-    table: pl.DataFrame, columns: Mapping[str, Any], *, key: str, height: int
-) -> int | None:
-    """Shows the table, and returns the row that is selected."""
-    return selected_row(table, columns, key=key, height=min(height, 38 + 35 * table.height))
-
-
-def cut_notice(table: pl.DataFrame) -> str:
-    return f" The first {MOST_LISTED:,} of {table.height:,} are listed." * (
-        table.height > MOST_LISTED
-    )

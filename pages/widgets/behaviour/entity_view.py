@@ -31,7 +31,7 @@ _FLAGGED = {
     "case_id": st.column_config.TextColumn("Case"),
     "day": st.column_config.TextColumn("Day"),
     "score": st.column_config.NumberColumn("Score", format="%.1f"),
-    "reasons": st.column_config.TextColumn("Why", width=470),
+    "reasons": st.column_config.TextColumn("Why", width=380),
 }
 
 
@@ -84,13 +84,13 @@ def _show_history(
         rows, days = history.drop_nulls("gap"), changes.filter(measure="gap")["day"]
         figure, words = pace_history_chart(rows, days), "The levels rest only on earlier cases."
     if rows.is_empty():
-        st.caption("One moment makes no history, so this was compared with its peers.")
+        st.caption("It appears at only one moment, so it has no history to draw.")
         return
     for point in selected_points(figure, f"history {key} {currency!r}"):
         if (case := point.get("customdata")) is not None:
             go_to("case", case=log.case_ids[int(np.ravel(case)[0])])
-    words += f" The first {LEAST_HISTORY} were compared with its peers."
-    words += " A dashed line is a lasting change." * bool(len(days))
+    words += f" Until it has {LEAST_HISTORY} of its own, those of its peers stand in."
+    words += " An upright line is a lasting change." * bool(len(days))
     words += " Ordinary points are thinned out." * (rows.height > MOST_POINTS)
     st.caption(f"{words} Click a point to open its case.")
 

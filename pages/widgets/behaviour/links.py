@@ -15,20 +15,19 @@ from core.scoring.behaviour.links import (
     link_columns,
     usual_link_columns,
 )
-from pages.widgets.behaviour.entity_choice import MOST_LISTED, clicked_row, cut_notice
 from pages.widgets.case_list import show_cases
-from pages.widgets.clicks import is_new_click
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.graph import show_diagram
 from pages.widgets.navigation import go_to
+from pages.widgets.picked_row import MOST_LISTED, cut_notice, picked_row
 from pages.widgets.work import awaited
 
 _COLUMNS = {
     "group": st.column_config.NumberColumn("Group"),
     "cases": st.column_config.NumberColumn("Cases", format="localized"),
     "findings": st.column_config.NumberColumn("Labelled yes", format="localized"),
-    "example": st.column_config.TextColumn("A shared value"),
+    "example": st.column_config.TextColumn("Most shared value", width=170),
 }
 _CLICKED = "linked case"
 
@@ -53,15 +52,20 @@ def show_links(opened: Opened) -> None:
             width=520,
         )
         most = st.number_input(
-            "With at most this many cases", 2, 10_000, MOST_SHARING, key="most sharing", width=220
+            "With at most this many cases",
+            2,
+            10_000,
+            MOST_SHARING,
+            help="A value in more cases, such as a shop's terminal, links none of them.",
+            key="most sharing",
+            persist_state="session",
+            width=220,
         )
     if not columns:
         st.info("Choose a column above.")
         return
-    links, key = (
-        awaited("Linking the cases", find_links, log, tuple(columns), most),
-        f"{opened.key} {columns!r} {most}",
-    )
+    links = awaited("Linking the cases", find_links, log, tuple(columns), most)
+    key = f"{opened.key} {columns!r} {most}"
     common = f" Left out, being in more than {most:,} cases: {counted(links.too_common, 'value')}."
     common *= bool(links.too_common)
     if links.groups.is_empty():
@@ -70,14 +74,13 @@ def show_links(opened: Opened) -> None:
     st.markdown(_headline(log, links) + common)
     listing, picture = st.columns([2, 3], gap="medium")
     with listing:
-        row = clicked_row(links.groups.head(MOST_LISTED), _COLUMNS, key=f"links {key}", height=420)
-        if is_new_click(row, key=f"links {key}"):
-            st.session_state[f"link row {key}"] = row
+        group = 1 + picked_row(
+            links.groups.head(MOST_LISTED), _COLUMNS, key=f"links {key}", rows=11
+        )
         st.caption(
             f"The largest groups come first.{cut_notice(links.groups)} Click one to draw it."
         )
         download_csv("Every link", partial(links.by_case_id, log), "links.csv", inputs=key)
-    group = st.session_state.get(f"link row {key}", 0) + 1
     with picture:
         select = partial(st.session_state.__setitem__, _CLICKED)
         show_diagram(link_graph(log, links, group), key="links", height=380, on_select=select)

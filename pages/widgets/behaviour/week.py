@@ -33,10 +33,8 @@ def show_week(opened: Opened) -> None:
             required=True,
             label_visibility="collapsed",
         )
-    counts, key = (
-        awaited("Counting steps by the hour", week_counts, log, by),
-        f"week {opened.key} {by}",
-    )
+    counts = awaited("Counting steps by the hour", week_counts, log, by)
+    key = f"week {opened.key} {by}"
     if not counts.any():
         st.info("None of these steps has a time. Choose other steps.")
         return

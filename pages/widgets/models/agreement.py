@@ -12,6 +12,7 @@ from pages.widgets.case_list import case_facts, open_on_click
 from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
 from pages.widgets.paging import page_of
+from pages.widgets.ranked_list import AMOUNT, LABEL
 from pages.widgets.text import plain
 
 _PAGE_SIZE = 10
@@ -49,14 +50,14 @@ def show_favourites(agreement: Agreement, *, key: str) -> None:
     columns = {
         "case_id": st.column_config.TextColumn("Case"),
         "votes": st.column_config.ProgressColumn(
-            "On top for", format=f"%d of {n_methods}", max_value=n_methods, color="blue"
+            "On top for", format=f"%d of {n_methods}", max_value=n_methods
         ),
         **{
             name: st.column_config.NumberColumn(METHODS[name].title, format="localized")
             for name in agreement.methods
         },
-        "amount": st.column_config.TextColumn("Amount", alignment="right"),
-        "label": st.column_config.TextColumn("Label"),
+        "amount": AMOUNT,
+        "label": LABEL,
     }
     with table_place:
         table = agreement.table(favourites[page]).hstack(facts)
@@ -84,7 +85,7 @@ def show_hit_rates(agreement: Agreement) -> None:
         "Findings": [f"{found:,} of {labelled:,}" for found, labelled in counts],
         "Hit rate": pl.Series(hits["hit_rate"].to_numpy() * 100, nan_to_null=True),
     }
-    bar = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, color="blue")
+    bar = st.column_config.ProgressColumn(format="%.0f%%", max_value=100)
     st.dataframe(pl.DataFrame(table), column_config={"Hit rate": bar}, hide_index=True)
 
 

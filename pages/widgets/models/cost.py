@@ -11,11 +11,15 @@ from core.scoring.classifiers.training import Training
 from core.scoring.cost import Costs, LeastCost, cheapest_model
 from pages.widgets.chart import chart
 from pages.widgets.filters.state import Opened
-from pages.widgets.models.saved import save_and_apply
+from pages.widgets.models.saving import save_and_apply
 from pages.widgets.text import plain
 
 
 def show_cost(opened: Opened, training: Training) -> None:
+    st.write(
+        "Say what it costs to review a case in vain and to miss a finding. You get the model and "
+        "the lowest score to flag that would have cost least."
+    )
     with st.container(horizontal=True, gap="medium"):
         false_alarm, false_alarm_share = _ask(opened, "A false alarm costs")
         miss, miss_share = _ask(opened, "A miss costs")

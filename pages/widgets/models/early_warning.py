@@ -11,7 +11,7 @@ from core.scoring.classifiers.training import Training
 from pages.widgets.chart import chart
 from pages.widgets.filters.state import Opened
 from pages.widgets.models.leaks import current_exceptions
-from pages.widgets.models.saved import save_and_apply
+from pages.widgets.models.saving import save_and_apply
 from pages.widgets.text import plain
 from pages.widgets.work import on_request
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.drawing.classifier_charts import boxes_by_class, importance_bars
+from core.scoring.classifiers.importance import Importances
 from core.scoring.classifiers.training import Trial
 from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
@@ -11,14 +12,13 @@ from pages.widgets.work import awaited
 _SHOWN = 15
 
 
-def _weigh(trial: Trial) -> object:
-    return trial.importances
-
-
 def show_importance(trial: Trial) -> None:
-    awaited("Weighing the features", _weigh, trial)
-    features, groups = trial.importances.features, trial.importances.groups
-    st.caption("Each one's share of all that moves the scores. That shows no cause of fraud.")
+    weighed = awaited("Weighing the features", _importances, trial)
+    features, groups = weighed.features, weighed.groups
+    st.caption(
+        "How much each feature moves the scores, as a share of all. A feature can go with "
+        "findings and be no cause of them."
+    )
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("Features", anchor=False)
@@ -37,3 +37,7 @@ def show_importance(trial: Trial) -> None:
         feature = next(each for each in trial.model.features if each.name == name)
         chart(boxes_by_class(trial.boxes(name), feature), key="boxes")
         st.caption("A box holds the middle half of the cases with a value, and its whiskers 90%.")
+
+
+def _importances(trial: Trial) -> Importances:
+    return trial.importances

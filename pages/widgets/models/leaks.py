@@ -42,7 +42,9 @@ def note_leaks(opened: Opened, training: Training) -> None:
         )
     if suspects := training.suspect_activities:
         names = listed((quoted(each.activity) for each in suspects), most=3)
-        warnings.append(f"{names} may follow from the verdict and flatter these figures.")
+        warnings.append(
+            f"{names} may happen only once a case is decided, which would flatter these figures."
+        )
     if warnings:
         st.warning(plain(f"{' '.join(warnings)} See the tab “Left out”."))
     if hidden := [*_leaks(training), *without]:

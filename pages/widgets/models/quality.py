@@ -4,13 +4,15 @@ import polars as pl
 import streamlit as st
 
 from core.drawing.classifier_charts import LATER, SHUFFLED, precision_recall
-from core.formatting import counted, percent
+from core.formatting import counted
+from core.progress import Progress, unwatched
 from core.scoring.classifiers.evaluation import DEFAULT_CAPACITY, METRIC_TITLES, Evaluation
 from core.scoring.classifiers.training import Training, Trial
 from pages.widgets.capacity import chosen_capacity
 from pages.widgets.chart import chart
 from pages.widgets.filters.state import Opened
 from pages.widgets.text import plain
+from pages.widgets.work import awaited
 
 _MEANINGS = {
     "roc_auc": "How often a finding scores above another case. Chance gives 0.5, and 1 is perfect.",
@@ -31,7 +33,7 @@ def show_headline(training: Training, trial: Trial) -> None:
                 text += f" With only {counted(findings, 'finding')}, these figures are rough."
             st.caption(text)
         else:
-            st.warning(plain(f"There is no such test. {training.why_no_period}"))
+            st.warning(plain(f"This could not be tested. {training.why_no_period}"))
     with shuffled:
         st.markdown(f"**{SHUFFLED}:** usually too kind")
         _show_figures(trial.cross_validation)
@@ -39,8 +41,8 @@ def show_headline(training: Training, trial: Trial) -> None:
             f"Each of {training.folds} random parts is tested after learning from the others, "
             "later cases included."
         )
-    if warning := _warning(trial):
-        st.markdown(f"**{warning}**")
+    if trial.caution:
+        st.markdown(f"**{trial.caution}**")
     if training.balance:
         st.caption("Both tests use equal numbers of each class, so real precision will be lower.")
 
@@ -57,17 +59,23 @@ def show_quality(opened: Opened, trial: Trial) -> None:
             usual = chosen_capacity(opened, lambda: trial.ranking) or DEFAULT_CAPACITY
             capacity = st.number_input("Cases you can review", 1, value=usual, step=10, width=200)
         capacity = min(capacity, len(test.cases))
-        st.markdown(
-            f"Of the top {capacity:,} in {counted(len(test.cases), 'case')}, "
-            f"**{percent(test.precision_at(capacity))}** are findings. A random pick would hit "
-            f"{percent(test.labels.mean())}."
-        )
+        st.markdown(plain(test.top_in_words(capacity)))
         _show_confusion(test, capacity)
 
 
 def show_models(training: Training) -> None:
+    st.dataframe(awaited("Working out the intervals", _model_table, training), hide_index=True)
+    st.caption(
+        f"Figures are for the {next(iter(_tests(training.default))).lower()} unless they say "
+        "otherwise. Where the 95% intervals overlap widely, the lead of one model may be luck. "
+        "Accuracy and F1 flag scores from 0.5; with few findings, flagging none is accurate too."
+    )
+
+
+def _model_table(training: Training, *, progress: Progress = unwatched) -> pl.DataFrame:
     rows = []
-    for trial in training.trials.values():
+    for done, trial in enumerate(training.trials.values()):
+        progress(done / len(training.trials), trial.title)
         row = {"Model": trial.title}
         for place, test in enumerate(_tests(trial).values()):
             for metric in (
@@ -77,12 +85,7 @@ def show_models(training: Training) -> None:
                 interval = f" ({_interval(test, metric)})" if metric == "roc_auc" else ""
                 row[title] = f"{test.metrics[metric]:.3f}{interval}"
         rows.append(row)
-    st.dataframe(pl.DataFrame(rows), hide_index=True)
-    st.caption(
-        f"Figures are for the {next(iter(_tests(training.default))).lower()} unless they say "
-        "otherwise. Where the 95% intervals overlap widely, the lead of one model may be luck. "
-        "Accuracy and F1 flag scores from 0.5; with few findings, flagging none is accurate too."
-    )
+    return pl.DataFrame(rows)
 
 
 def _tests(trial: Trial) -> dict[str, Evaluation]:
@@ -90,17 +93,8 @@ def _tests(trial: Trial) -> dict[str, Evaluation]:
     return later | {SHUFFLED: trial.cross_validation}
 
 
-def _warning(trial: Trial) -> str | None:
-    name, test = next(iter(_tests(trial).items()))
-    low, high = test.intervals["roc_auc"]
-    if low <= 0.5:
-        return f"In the {name.lower()} this model is not clearly better than chance."
-    if high < trial.cross_validation.intervals["roc_auc"][0]:
-        return "The model did clearly worse on the latest cases. Plan on those figures."
-    return None
-
-
 def _show_figures(test: Evaluation) -> None:
+    st.markdown(plain(test.top_in_words(min(DEFAULT_CAPACITY, max(len(test.cases) // 10, 1)))))
     chance = {"roc_auc": 0.5, "average_precision": test.labels.mean()}
     for column, metric in zip(st.columns(2), chance, strict=True):
         with column.container(gap=None):
@@ -109,8 +103,7 @@ def _show_figures(test: Evaluation) -> None:
 
 
 def _show_confusion(test: Evaluation, capacity: int) -> None:
-    curve = test.curve()
-    threshold = curve.filter(pl.col("flagged") >= capacity)["threshold"][0]
+    threshold = test.threshold_at(capacity)
     counts = test.confusion(threshold)
     table = {
         "The case is": ["A finding", "No finding"],

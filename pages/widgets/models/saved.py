@@ -1,21 +1,20 @@
-"""Saved models: keeping one, bringing one in, and ranking this log with one."""
-
-from collections.abc import Callable
+"""Saved models: their list, bringing one in, and ranking this log with one."""
 
 import polars as pl
 import streamlit as st
 
 from core.errors import InputError
-from core.formatting import quoted
+from core.formatting import quoted, shortened
 from core.scoring.drift import LARGE, MODERATE, Drift
 from core.scoring.methods import DEFAULT_METHOD, METHODS
-from core.scoring.ranking import Ranking
 from core.scoring.saving.model_file import CONFIDENTIAL, MAX_BYTES, SUFFIX
 from core.scoring.saving.saved_model import SavedModel
 from core.workspace.models import ModelEntry, Models
 from core.workspace.store import Workspace
+from pages.widgets.access import may_change
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
+from pages.widgets.models.saving import save_and_apply
 from pages.widgets.navigation import go_to
 from pages.widgets.ranking import current_analysis, current_ranking, use_method
 from pages.widgets.text import plain
@@ -35,7 +34,8 @@ def show_saved(opened: Opened) -> None:
                 label=f"Save the ranking's model ({title})",
                 can_apply=False,
             )
-        _offer_to_upload(models)
+        if may_change():
+            _offer_to_upload(models)
     entries = models.entries()
     if not entries:
         st.info("No model is saved yet. Save the present ranking's, or train one from labels.")
@@ -44,36 +44,6 @@ def show_saved(opened: Opened) -> None:
         with st.container(border=True):
             _show_entry(opened, models, entry)
     st.caption(f"{CONFIDENTIAL} Deleting that log does not delete the model.")
-
-
-def save_and_apply(
-    rank: Callable[[], Ranking],
-    name: str,
-    *,
-    key: str,
-    label: str = "Save this model",
-    threshold: float | None = None,
-    can_apply: bool = True,
-) -> None:
-    """Asks for a name. `rank` gives the ranking whose model is saved."""
-    with st.popover(label, icon=":material/save:"):
-        chosen = st.text_input(
-            "Name", name[:100], max_chars=100, key=f"name {key} {name}", width=420
-        )
-        with st.container(horizontal=True):
-            apply = can_apply and st.button(
-                "Save, and rank this log with it", type="primary", key=f"apply {key}"
-            )
-            save = st.button("Save", key=f"save {key}")
-        if save or apply:
-            with st.spinner("Saving"):
-                model_id = Models(Workspace.default()).save(
-                    rank(), name=chosen, threshold=threshold
-                )
-            if apply:
-                use_method(model_id)
-                go_to("ranking")
-            st.success("It is in the tab “Saved models”.")
 
 
 def _offer_to_upload(models: Models) -> None:
@@ -95,18 +65,19 @@ def _show_entry(opened: Opened, models: Models, entry: ModelEntry) -> None:
     card, in_use = entry.card, st.query_params.get("method") == entry.id
     about, actions = st.columns(2, vertical_alignment="center")
     name = card.name if card else "A model that cannot be read"
-    about.markdown(f"**{plain(name)}**  \n:gray[{plain(str(card or entry.problem))}]")
+    badge = " :blue-badge[In use]" * in_use
+    about.markdown(
+        f"**{plain(shortened(name, 100))}**{badge}  \n:gray[{plain(str(card or entry.problem))}]"
+    )
     with actions.container(horizontal=True, horizontal_alignment="right"):
-        label = "In use" if in_use else "Rank this log with it"
-        wanted = st.button(label, key=f"use {entry.id}", disabled=in_use or not card)
+        wanted = not in_use and st.button(
+            "Rank this log with it", key=f"use {entry.id}", disabled=not card
+        )
+        if in_use:
+            st.button("Stop using it", on_click=use_method, args=(DEFAULT_METHOD,))
         download("Download", models.path(entry.id).read_bytes, f"model{SUFFIX}", inputs=entry.id)
-        with st.popover("Delete", icon=":material/delete:", key=f"ask to delete {entry.id}"):
-            st.write(plain(f"Delete {quoted(name)} for everyone who uses this workspace?"))
-            if st.button("Delete for good", key=f"delete {entry.id}"):
-                models.delete(entry.id)
-                if in_use:
-                    use_method(DEFAULT_METHOD)
-                st.rerun()
+        if may_change():
+            _offer_to_delete(models, entry.id, name, in_use=in_use)
     if not card:
         return
     fold = st.expander(
@@ -130,6 +101,16 @@ def _show_entry(opened: Opened, models: Models, entry: ModelEntry) -> None:
         go_to("ranking")
     with fold:
         _show_drift(drift)
+
+
+def _offer_to_delete(models: Models, model_id: str, name: str, *, in_use: bool) -> None:
+    with st.popover("Delete", icon=":material/delete:", key=f"ask to delete {model_id}"):
+        st.write(plain(f"Delete {quoted(name)} for everyone who uses this workspace?"))
+        if st.button("Delete for good", key=f"delete {model_id}"):
+            models.delete(model_id)
+            if in_use:
+                use_method(DEFAULT_METHOD)
+            st.rerun()
 
 
 def _show_drift(drift: Drift) -> None:

@@ -25,7 +25,7 @@ from pages.widgets.models.leaks import (
     wants_training,
 )
 from pages.widgets.models.quality import show_headline, show_models, show_quality
-from pages.widgets.models.saved import save_and_apply
+from pages.widgets.models.saving import save_and_apply
 from pages.widgets.text import plain
 from pages.widgets.work import on_request
 
@@ -84,7 +84,13 @@ def _trained(opened: Opened) -> Training | None:
     train = partial(
         train_classifier, log, **vars(settings), put_back=put_back, without_activities=without
     )
-    return on_request("Train", "Training", train, now=wants_training())
+    training = on_request("Train", "Training", train, now=wants_training())
+    if training is None:
+        st.caption(
+            "Models learn what marks the known findings, and are tested on cases that they have "
+            "not seen. Your ranking stays as it is until you save one and rank with it."
+        )
+    return training
 
 
 def _labels_in_words(log: EventLog, opened: Opened) -> str:

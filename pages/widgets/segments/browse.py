@@ -1,24 +1,20 @@
-"""The list of segments, and the cases that fit none."""
-
-from typing import Any
+"""The list of segments."""
 
 import numpy as np
 import polars as pl
 import streamlit as st
 
-from core.features.labels import case_labels
-from core.formatting import counted, percent
-from core.scoring.segments.model import OUTLIERS
-from core.scoring.segments.segmentation import FURTHEST_SHARE
-from pages.widgets.case_list import case_facts, open_on_click
-from pages.widgets.clicks import selected_row
+from core.formatting import counted
+from core.scoring.segments.traits import in_words, without_shares
 from pages.widgets.download import download_csv
-from pages.widgets.paging import page_of
+from pages.widgets.picked_row import TWO_LINES, picked_row
 from pages.widgets.segments.choose import Shown
 from pages.widgets.segments.detail import show_segment
 
-_TWO_LINES = 68
-_AFTER_THE_FIRST_TRAIT = r" \([<>]?[\d.]+%, against .*"
+_BY_RATE = (
+    "the highest rate of findings first. A rate is estimated from the segment's training cases "
+    "and, where those are few, from similar segments. The test cases check it."
+)
 _COLUMNS = {
     "segment": st.column_config.TextColumn("Segment", width=68),
     "cases": st.column_config.NumberColumn("Cases", format="localized", width=62),
@@ -39,13 +35,6 @@ _COLUMNS = {
     ),
     "description": st.column_config.TextColumn("Main trait", width=215),
 }
-_OUTLIER_COLUMNS = {
-    "case_id": st.column_config.TextColumn("Case", width=110),
-    "segment": st.column_config.TextColumn("Segment", width=80),
-    "amount": st.column_config.TextColumn("Amount", alignment="right", width=90),
-    "label": st.column_config.TextColumn("Label", width=55),
-    "why": st.column_config.TextColumn("How it differs", width=760),
-}
 
 
 def show_list(shown: Shown) -> None:
@@ -57,61 +46,24 @@ def show_list(shown: Shown) -> None:
         table = table.with_columns(in_view=pl.col("segment").replace_strict(in_view))
         table = table.filter(pl.col("in_view") > 0)
     if found.model.rates:
-        table = table.with_columns(
-            pl.col("estimated_rate") * 100, training=findings_among("training")
-        )
+        training = findings_among(table, "training")
+        table = table.with_columns(pl.col("estimated_rate") * 100, training)
     if "test_cases" in table.columns:
-        table = table.with_columns(test=findings_among("test"))
-    table = table.with_columns(pl.col("description").str.replace(_AFTER_THE_FIRST_TRAIT, ""))
+        table = table.with_columns(findings_among(table, "test"))
+    main = [in_words(tuple(map(without_shares, found.traits[n][:1]))) for n in table["segment"]]
+    table = table.with_columns(description=pl.Series(main))
     listing, detail = st.columns([11, 8], gap="medium")
     with listing:
-        order = "the highest rate of findings first" if found.model.rates else "the largest first"
-        st.caption(f"{counted(table.height, 'segment')}, {order}. Click one to see it.")
-        row = pick_row(table, _COLUMNS, key=f"segments {shown.key}", rows=8)
+        order = _BY_RATE if found.model.rates else "the largest first."
+        st.caption(f"{counted(table.height, 'segment')}, {order} Click one to see it.")
+        row = picked_row(table, _COLUMNS, key=f"segments {shown.key}", rows=8, row_height=TWO_LINES)
         download_csv("All segments", lambda: found.table, "segment-list.csv", inputs=shown.key)
     with detail:
         show_segment(shown, table["segment"][row])
 
 
-def findings_among(part: str) -> pl.Expr:
+def findings_among(table: pl.DataFrame, part: str) -> pl.Series:
     """As in "3 of 14". Empty where there are no such cases."""
-    text = pl.format("{} of {}", f"{part}_findings", f"{part}_cases")
-    return pl.when(pl.col(f"{part}_cases") > 0).then(text).otherwise(pl.lit(""))
-
-
-def pick_row(table: pl.DataFrame, columns: dict[str, Any], *, key: str, rows: int) -> int:
-    """The row that was clicked last, even before a visit to another page; at first the top one."""
-    height = _TWO_LINES * min(rows, table.height) + 38
-    row = selected_row(table, columns, key=key, height=height, row_height=_TWO_LINES)
-    if row is not None:
-        st.session_state[f"picked {key}"] = row
-    return int(st.session_state.get(f"picked {key}", 0))
-
-
-def show_outliers(shown: Shown) -> None:
-    found = shown.found
-    cases = found.outliers[shown.opened.selection.in_view[found.outliers]]
-    if not len(cases):
-        st.info("No case here stands apart from its segment. Try another method, or fewer filters.")
-        return
-    which = f"The {percent(FURTHEST_SHARE)} of cases furthest from their segment's centre"
-    which = "Cases in no dense group" if OUTLIERS in found.model.names else which
-    text = f"{which.replace('.0%', '%')}: {len(cases):,}, the furthest first."
-    if found.tests:
-        labels = case_labels(shown.log)
-        text += (
-            f" They hold {(labels[cases] == 1).sum():,} of the log's "
-            f"{counted((labels == 1).sum(), 'finding')}."
-        )
-    st.caption(text)
-    place = st.container()
-    page = page_of(len(cases), 10, noun="case", key=f"outliers {shown.key}")
-    listed = cases[page]
-    reasons = found.scores.differences(listed)
-    table = case_facts(shown.log, listed).with_columns(
-        segment=pl.Series(found.model.names).gather(found.segment[listed]),
-        why=pl.Series([" ".join(reasons.filter(case=case)["sentence"]) for case in listed]),
-    )
-    with place:
-        key = f"outliers {shown.key} {page.start}"
-        open_on_click(table, _OUTLIER_COLUMNS, key=key, row_height=_TWO_LINES)
+    counts = table.select(f"{part}_findings", f"{part}_cases").rows()
+    texts = [f"{findings:,} of {cases:,}" if cases else "" for findings, cases in counts]
+    return pl.Series(part, texts, pl.String)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.log import EventLog
 from core.progress import Progress, unwatched
@@ -15,7 +16,7 @@ from core.workspace.models import Models
 from core.workspace.store import Workspace
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
-from pages.widgets.models.saved import save_and_apply
+from pages.widgets.models.saving import save_and_apply
 from pages.widgets.text import plain
 from pages.widgets.work import awaited
 
@@ -48,7 +49,7 @@ class Shown:
         return f"{self.opened.stored.id} {st.query_params.get('scope')} {self.choice}"
 
 
-def choose_segments(opened: Opened) -> Shown:
+def choose_segments(opened: Opened, toolbar: DeltaGenerator) -> Shown:
     models = Models(Workspace.default())
     saved = {
         entry.id: f"Saved: {entry.card.name}"
@@ -56,7 +57,6 @@ def choose_segments(opened: Opened) -> Shown:
         if entry.card and entry.card.method == "segments"
     }
     titles = {_AUTOMATIC: "Automatic"} | {name: own.title for name, own in CLUSTERERS.items()}
-    toolbar = st.container(horizontal=True, vertical_alignment="center")
     with toolbar.popover("Method", icon=":material/tune:"):
         choice = st.selectbox(
             "Group the cases by",
@@ -80,7 +80,9 @@ def choose_segments(opened: Opened) -> Shown:
     with toolbar:
         keep(shown)
     named = [] if choice not in CLUSTERERS else [f"Grouped by {titles[choice]}."]
-    st.caption(plain(" ".join([*named, *shown.found.notices, shown.found.caution])))
+    st.caption(plain(" ".join(["Similar cases form a segment.", *named, *shown.found.notices])))
+    if shown.found.caution:
+        st.warning(plain(shown.found.caution))
     return shown
 
 

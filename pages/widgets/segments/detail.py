@@ -33,7 +33,7 @@ def show_segment(shown: Shown, name: str) -> None:
             f"{counted(row['training_cases'], 'training case')} "
             f"(all segments: {percent(rates.overall)})."
         )
-    traits = row["description"].replace("cases); ", "cases)\n").splitlines()
+    traits = found.traits[name] or (row["description"],)
     st.markdown("\n".join([plain(" ".join(facts)), *(f"- {plain(trait)}" for trait in traits)]))
     cases = np.flatnonzero(holds & selection.in_view)
     if not len(cases):

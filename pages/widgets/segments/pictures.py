@@ -10,13 +10,15 @@ from pages.widgets.chart import chart, selected_points
 from pages.widgets.segments.choose import Shown, keep
 from pages.widgets.segments.detail import show_segment
 
+_STEADYING_CASES = 30  # so that a handful of cases is not the first segment shown
+
 
 def show_tree(shown: Shown) -> None:
     picture, detail = st.columns(2, gap="medium")
     if not any("." in name for name in shown.found.model.names):  # saved levels stay as they are
         with picture.container(horizontal=True):
-            levels = st.number_input("Levels", 2, MOST_LEVELS, 2, width=140)
-            count = st.number_input("Parts at each split", 2, 10, PER_LEVEL, width=140)
+            levels = _kept_number("Levels", MOST_LEVELS, 2)
+            count = _kept_number("Parts at each split", 10, PER_LEVEL)
         method = shown.found.model.method
         method = method if "levels" in CLUSTERERS[method].takes else "kmeans"
         settings = Settings(method=method, levels=levels, segments=count)
@@ -37,10 +39,13 @@ def show_tree(shown: Shown) -> None:
         * bool(row["training_cases"])
         for row in nodes.to_dicts()
     }
+    broad = nodes.filter(parent="")
+    rates = broad["training_findings"] / (broad["training_cases"] + _STEADYING_CASES)
     with detail:
         name = st.selectbox(
             "Segment",
             list(titles),
+            list(titles).index(broad["segment"][rates.arg_max() or 0]),
             format_func=titles.__getitem__,
             key=f"branch {shown.lasting_key}",
             persist_state="session",
@@ -71,3 +76,8 @@ def show_map(shown: Shown) -> None:
     show_segment(
         shown, st.session_state.get(f"node {shown.lasting_key}", found.table["segment"][0])
     )
+
+
+def _kept_number(label: str, most: int, usual: int) -> int:
+    """Still the same on coming back from a case."""
+    return st.number_input(label, 2, most, usual, width=140, key=label, persist_state="session")

@@ -6,12 +6,17 @@ from core.formatting import percent
 from core.scoring.segments.rules import CONFIDENCE, SUPPORT, association_rules
 from pages.widgets.case_list import show_cases
 from pages.widgets.download import download_csv
-from pages.widgets.segments.browse import findings_among, pick_row
+from pages.widgets.picked_row import TWO_LINES, picked_row
+from pages.widgets.segments.browse import findings_among
 from pages.widgets.segments.choose import Shown
 from pages.widgets.text import plain
 from pages.widgets.work import awaited
 
 _FINDINGS, _STRONG = "What goes with findings", "Rules that few cases break"
+_HOW_TO_READ = (
+    "Found and counted on the training cases: confidence is the share of such cases that are "
+    "findings. The test cases check it."
+)
 _COLUMNS = {
     "if": st.column_config.TextColumn("If", width=430),
     "then": st.column_config.TextColumn("Then", width=300),
@@ -45,8 +50,8 @@ def show_rules(shown: Shown) -> None:
         )
         is_strong = kind == _STRONG
         with st.popover("Limits", icon=":material/tune:", disabled=not is_strong):
-            support = st.number_input("Least support, %", 0.0, 100.0, SUPPORT * 100, 0.5)
-            confidence = st.number_input("Least confidence, %", 50.0, 99.9, CONFIDENCE * 100, 0.5)
+            support = _kept_percent("Least support, %", 0.0, 100.0, SUPPORT)
+            confidence = _kept_percent("Least confidence, %", 50.0, 99.9, CONFIDENCE)
     rules = awaited(
         "Looking for rules",
         association_rules,
@@ -64,13 +69,12 @@ def show_rules(shown: Shown) -> None:
             else "That takes known findings. Name the column that marks them on the Load page."
         )
         return
-    counted_on = rules.notices if is_strong else ["Found and counted on the training cases."]
+    counted_on = rules.notices if is_strong else [_HOW_TO_READ]
     st.caption(plain(" ".join([*counted_on, "Click a rule to see its cases."])))
     key = f"rules {opened.key} {kind} {support} {confidence}"
-    tested = findings_among("test").alias("test")
-    listed = table if is_strong else table.drop("then").with_columns(tested)
+    listed = table if is_strong else table.drop("then").with_columns(findings_among(table, "test"))
     wide = {} if is_strong else {"if": st.column_config.TextColumn("If", width=740)}
-    row = pick_row(listed, _COLUMNS | wide, key=key, rows=4)
+    row = picked_row(listed, _COLUMNS | wide, key=key, rows=4, row_height=TWO_LINES)
     rule = table.row(row, named=True)
     cases = rules.positions((rules.broken if is_strong else rules.covered)[row])
     cases = cases[opened.selection.in_view[cases]]
@@ -85,3 +89,7 @@ def show_rules(shown: Shown) -> None:
     if len(cases):
         show_cases(log, cases, key=f"{key} {row}")
     download_csv("These rules", lambda: table, "rules.csv", inputs=key)
+
+
+def _kept_percent(label: str, least: float, most: float, usual: float) -> float:
+    return st.number_input(label, least, most, usual * 100, 0.5, key=label, persist_state="session")

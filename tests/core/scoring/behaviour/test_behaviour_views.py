@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from core import InputError, follow_behaviour, linked_cases, log_drift
+from core.drawing.behaviour_charts import amount_history_chart, pace_history_chart
+from core.scoring.behaviour.history import entity_history
 from tests.builders import MONDAY, log_from
 
 
@@ -81,3 +83,29 @@ def test_links_chain_through_columns_and_skip_common_values():
     ]
     links = linked_cases(log_from(rows * 2), ["device", "iban"], most=2)
     assert links.groupby("group")["case_id"].agg(set).tolist() == [{"0", "1", "2"}, {"4", "5"}]
+
+
+def test_work_running_out_at_the_end_of_a_log_is_no_change_of_pace():
+    """Cases come hourly and are closed at once, but for a few that drag on after the last."""
+    rows = [
+        {"case": str(n), "activity": step, "time": MONDAY + timedelta(hours=hour), "resource": who}
+        for n in range(100)
+        for step, who, hour in (
+            ("Open", "Ann", n),
+            ("Close", "Bob", n if n < 90 else 30 * n - 2500),
+        )
+    ]
+    assert follow_behaviour(log_from(rows)).change_points.empty
+    slower = [row | {"case": f"late {n}"} for n, row in enumerate(rows[-19::2])]
+    assert follow_behaviour(log_from(rows[:180] + slower)).change_points["entity"].tolist() == [
+        "Bob"
+    ]
+
+
+def test_a_history_of_one_point_is_drawn_on_an_axis_of_days():
+    for chart in (
+        amount_history_chart(entity_history(LOG, "card", "k2").head(1), "", []),
+        pace_history_chart(entity_history(LOG, "card", "k2").drop_nulls("gap").head(1), []),
+    ):
+        first, last = chart.layout.xaxis.range
+        assert last - first == timedelta(days=6)
