@@ -110,8 +110,8 @@ def _session(name: str) -> Iterator["Session"]:
         from .session import read_only
     except ImportError as error:
         raise InputError(
-            "Reading from a database needs the PostgreSQL driver. Install Casetrail's extra: "
-            "pip install 'casetrail[postgres]', or in a checkout, pip install -e '.[postgres]'."
+            "Reading from a database needs the PostgreSQL driver. In Casetrail's folder, run "
+            'pip install ".[postgres]"'
         ) from error
     with read_only(connection) as session:
         yield session
