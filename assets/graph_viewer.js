@@ -65,8 +65,18 @@ class Viewer {
     const frame = this.canvas.getBoundingClientRect();
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     if (!frame.width || (x > frame.left && x < frame.right && y > frame.top && y < frame.bottom)) return;
-    const point = this.mapPoint(x, y);
-    this.move({ x: point.x, y: point.y });
+    this.move(this.viewAround(this.mapPoint(x, y), this.view.scale));
+  }
+
+  // As near to the point as the view can be without showing space beyond the map.
+  viewAround({ x, y }, scale) {
+    const within = (point, whole, room) =>
+      whole <= room ? whole / 2 : clamp(point, room / 2, whole - room / 2);
+    return {
+      x: within(x, this.size.width, this.canvas.clientWidth / scale),
+      y: within(y, this.size.height, this.canvas.clientHeight / scale),
+      scale,
+    };
   }
 
   // Where the reaches of several arrows overlap, the nearest line wins and not the topmost.
@@ -123,14 +133,8 @@ class Viewer {
     this.fit();
     if (this.fitScale >= SMALLEST_FIT) return;
     const start = this.svg.querySelector("#part0").getBoundingClientRect();
-    const within = (point, whole, room) =>
-      whole <= room ? whole / 2 : clamp(point, room / 2, whole - room / 2);
-    const { x, y } = this.mapPoint(start.x + start.width / 2, start.y + start.height / 2);
-    this.view = {
-      x: within(x, this.size.width, this.canvas.clientWidth / READABLE),
-      y: within(y, this.size.height, this.canvas.clientHeight / READABLE),
-      scale: READABLE,
-    };
+    const point = this.mapPoint(start.x + start.width / 2, start.y + start.height / 2);
+    this.view = this.viewAround(point, READABLE);
     this.draw();
   }
 

@@ -1,10 +1,12 @@
 """Numbers, times and names as people write them. Everything here returns plain text."""
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import date, datetime
 
 MISSING = "–"
+_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _UNITS = (("day", "d", 86400), ("hour", "h", 3600), ("minute", "min", 60), ("second", "s", 1))
 
 
@@ -81,9 +83,18 @@ def day_and_time(moment: datetime) -> str:
     return f"{day(moment)} at {moment:%H:%M %Z}".rstrip()
 
 
+def one_line(text: str) -> str:
+    r"""Also without direction overrides, which would turn round the figures that follow a name.
+
+    >>> one_line("\u202ePay\n12")
+    'Pay 12'
+    """
+    return _OVERRIDES.sub("", " ".join(text.splitlines()))
+
+
 def shortened(text: str, most: int = 60) -> str:
     """The text on one line, cut to at most `most` characters."""
-    line = " ".join(text.splitlines())
+    line = one_line(text)
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

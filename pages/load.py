@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.widgets.ahead import load_browser_parts
 from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.load.attempt import show_problem, show_reading
 from pages.widgets.load.choose import choose_log
@@ -38,3 +39,4 @@ def show() -> None:
         "Saved work": show_saved_work,
     }
     show_open_tab(tabs, stored, key="load tab")
+    load_browser_parts()

@@ -10,6 +10,7 @@ from ..formatting import counted, duration, percent
 from .difference_map import GROUP_COLOURS
 from .style import chart_text, styled
 
+_HATCHES, _SYMBOLS = ("", "/"), ("square", "circle")  # so that colour is not the only sign
 _TICKS = (0, 1, 10, 60, 600, 3600, 6 * 3600, *(days * 86_400 for days in (1, 7, 30, 365, 3650)))
 
 
@@ -23,14 +24,14 @@ def paired_bars(table: pl.DataFrame, groups: Groups, *, most: int = 8) -> go.Fig
         rest = rest.select(others.alias("activity"), pl.exclude("activity").sum())
         table = pl.concat([table.head(most - 1), rest])
     figure = go.Figure()
-    for group, colour, column in zip(groups, GROUP_COLOURS, table.columns[1:], strict=True):
+    for side, (group, column) in enumerate(zip(groups, table.columns[1:], strict=True)):
         figure.add_bar(
             x=(table[column] / group.size).to_list(),
             y=list(range(table.height)),
             text=[f"{percent(cases / group.size)} · {cases:,}" for cases in table[column]],
             hovertext=[chart_text(name, 100) for name in table["activity"]],
             name=chart_text(group.name),
-            marker_color=colour,
+            marker={"color": GROUP_COLOURS[side], "pattern": {"shape": _HATCHES[side]}},
             orientation="h",
             textposition="outside",
             cliponaxis=False,
@@ -65,7 +66,7 @@ def box_plots(boxes: pl.DataFrame, groups: Groups) -> go.Figure:
             x=at["median"],
             y=rows,
             mode="markers",
-            marker_color=colour,
+            marker={"color": colour, "symbol": _SYMBOLS[side], "size": 8},
             hovertext=[
                 f"Median {duration(box['median'])}, of {box['count']:,} measured<br>"
                 f"Middle half: {duration(box['q1'])} to {duration(box['q3'])}<br>"

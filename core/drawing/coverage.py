@@ -30,5 +30,6 @@ def coverage_curve(coverage: Floats, n_common: int) -> go.Figure:
             hovertemplate=hover,
         )
     styled(figure, height=140, x="Variants, the most common first (log scale)", y="Cases covered")
-    figure.update_layout(showlegend=False).update_xaxes(type="log", dtick=1, tickformat=",d")
+    ticks = "D2" if len(coverage) < 100 else 1  # 1, 2, 5, 10, or only the powers of ten
+    figure.update_layout(showlegend=False).update_xaxes(type="log", dtick=ticks, tickformat=",d")
     return figure.update_yaxes(range=[0, 1.08], dtick=0.5, tickformat=".0%")

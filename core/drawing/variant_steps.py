@@ -58,9 +58,10 @@ def _box(step: Step, times: int) -> str:
     name = escape(shortened(step.activity, 48))
     if times > 1:
         name += f" \N{MULTIPLICATION SIGN} {times:,}"
+    title = escape(shortened(step.activity, 300))
     border = f"{1 if colour == GREY else 2}px {'solid' if step.done else 'dashed'} {colour}"
     return (
-        f'<li title="{escape(step.activity)}" style="margin:0;padding:2px 8px;font-size:13px;'
+        f'<li title="{title}" style="margin:0;padding:2px 8px;font-size:13px;'
         f'border-radius:6px;border:{border};background:{colour}{"2b" if step.done else "00"}">'
         + (f"<b>{word}</b> " if word else "")
         + (name if step.done else f"<s>{name}</s>")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.jobs import Claim
 from core.server import idle
+from pages.widgets.component import show_component
 
 if TYPE_CHECKING:
     from core.workspace.store import StoredLog
@@ -33,8 +34,21 @@ def after_a_page() -> None:
     """Starts the other imports and, until a log is open, has the browser load its chart library."""
     _import_pages()
     if "log" not in st.query_params:
-        st.html("<style>:has(> .st-key-unseen) { display: none }</style>")
         st.container(key="unseen").plotly_chart({"data": [{"type": "bar"}]})
+
+
+def load_browser_parts() -> None:
+    """Has the browser fetch its code for the map and the lists, which takes longer than they do."""
+    if st.session_state.get("browser parts"):
+        return
+    st.session_state["browser parts"] = True
+    with st.container(key="unseen"):
+        st.dataframe({"Unseen": [0]})
+        st.slider("Unseen")
+        st.toggle("Unseen")
+        st.selectbox("Unseen", [0])
+        st.segmented_control("Unseen", [0])
+        show_component("bars", {"bars": []}, key="unseen bars", on_click=lambda click: None)
 
 
 @cache
@@ -59,7 +73,7 @@ def _variants(stored: "StoredLog") -> None:
     from core.mining.variant_analysis import DEFAULT_COMMON_SHARE
     from pages.widgets.variants.headline import explained
 
-    _unasked(partial(explained, stored.log, DEFAULT_COMMON_SHARE))
+    _unasked(partial(explained, stored.log, DEFAULT_COMMON_SHARE, ()))
 
 
 def _ranking(stored: "StoredLog") -> None:

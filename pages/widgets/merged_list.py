@@ -12,9 +12,9 @@ from pages.widgets.navigation import reopen_at
 _DELETING = "This removes the map and the top cases. The Parquet files stay."
 
 
-def show_runs(workspace: Workspace, *, expanded: bool) -> None:
+def show_runs(workspace: Workspace) -> None:
     entries = run_entries(workspace)
-    with st.expander(f"Results from a cluster ({len(entries)})", expanded=expanded):
+    with st.expander(f"Results from a cluster ({len(entries)})", expanded=True):
         for entry in entries:
             if stored_row(entry, delete=partial(delete_run, workspace), warning=_DELETING):
                 reopen_at("load", {"log": entry.id})

@@ -53,3 +53,14 @@ def test_rows_are_reconciled_and_lookalikes_merged(page):
     labelled(page.button, "Merge them").click()
     on_tab(page, "Rows and data quality")
     assert figures(on_tab(page, "Overview"))["Activities"] == "1"
+
+
+def test_a_viewer_can_neither_load_nor_delete(workspace, file, monkeypatch):
+    monkeypatch.setattr("pages.widgets.access._needs_sign_in", True)
+    monkeypatch.setattr("pages.widgets.access.signed_in", lambda: None)
+    page = AppTest.from_string("from pages.load import show; show()", default_timeout=30)
+    page.query_params["log"] = workspace.add(file(LOG)).id
+    assert page.run().radio[0].disabled
+    for tab in ("Columns", "Rows and data quality", "Saved work"):
+        assert not on_tab(page, tab).get("file_uploader")
+        assert [button.label for button in page.button] == ["log\\.csv"]

@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import LacksActivity, Marks
+from core import KeepActivities, LacksActivity, Marks, VariantFrequency
 from core.workspace.filter_sets import store_filters
 
 ROUTES = [*["ABC"] * 6, "AC", "ACC", "ABCX"]
@@ -39,6 +39,26 @@ def test_a_deviation_leads_to_its_cases_and_keeps_its_mark(open_page):
     later = open_page(view=(LacksActivity("X"),))
     assert later.dataframe[0].value["Mark"].tolist() == ["⚑ Follow up ✎", ""]
     assert open_page(tab="Marks").dataframe[0].value["Note"].tolist() == ["Ask purchasing"]
+
+
+def test_rare_cases_in_view_are_still_set_against_the_common_ones(open_page):
+    rare = VariantFrequency(max_cases=1)
+    listed = open_page(view=(rare,)).dataframe[0].value
+    assert listed[["Deviation", "Cases", "Share"]].to_numpy().tolist() == [
+        ["skips B", 2, "67%"],
+        ["adds X", 1, "33%"],
+        ["repeats C", 1, "33%"],
+    ]
+    cut = open_page(view=(rare, KeepActivities(("A", "B", "X")))).dataframe[0].value
+    assert cut["Deviation"].tolist() == ["stops before B", "adds X"]
+
+
+def test_a_viewer_cannot_mark(open_page, monkeypatch):
+    monkeypatch.setattr("pages.widgets.access._needs_sign_in", True)
+    monkeypatch.setattr("pages.widgets.access.signed_in", lambda: None)
+    buttons = {button.label: button for button in open_page().button}
+    assert buttons["Save"].disabled
+    assert "Accept 1 common variant" not in buttons
 
 
 def test_the_common_variants_are_accepted_in_one_click(open_page, workspace):

@@ -47,7 +47,10 @@ def align(
 @lru_cache(maxsize=4)
 def _known(model: ProcessModel) -> Alignments:
     """Kept with the model, so that another filter or a longer limit redoes no variant."""
-    return {}
+    known: Alignments = {run: tuple(zip(run, run, strict=True)) for run in model.runs}
+    if model.runs:
+        known[()] = tuple((step, None) for step in min(model.runs, key=len))
+    return known
 
 
 def _search(

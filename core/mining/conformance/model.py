@@ -26,6 +26,7 @@ class ProcessModel:
     start: Tokens
     end: Tokens = ()
     notices: tuple[str, ...] = ()  # what the reader had to assume
+    runs: tuple[Trace, ...] = ()  # all that it allows, if it was made from a list of them
 
     def __repr__(self) -> str:
         return f"<ProcessModel: {len(self.tasks):,} tasks>"
@@ -69,7 +70,8 @@ def model_of_variants(variants: Iterable[Sequence[str]]) -> ProcessModel:
     """The model that allows these sequences of activities and nothing else."""
     after: dict[tuple[int, str], int] = {}
     ends = []
-    for variant in sorted(set(map(tuple, variants))):
+    runs = tuple(sorted(set(map(tuple, variants))))
+    for variant in runs:
         place = 0
         for step in variant:
             place = after.setdefault((place, step), len(after) + 1)
@@ -77,4 +79,4 @@ def model_of_variants(variants: Iterable[Sequence[str]]) -> ProcessModel:
     if not after:
         raise InputError("No variant is approved. Approve at least one, or give a model file.")
     steps = (Transition((place,), (to,), step) for (place, step), to in after.items())
-    return ProcessModel((*steps, *ends), start=(0,))
+    return ProcessModel((*steps, *ends), start=(0,), runs=runs)

@@ -47,7 +47,9 @@ class NameMatch:
             replace(t, name=self.activity_of.get(t.name or "", None if t.is_event else t.name))
             for t in model.transitions
         )
-        return replace(model, transitions=tuple(replace(t, is_event=False) for t in renamed))
+        steps = tuple(replace(t, is_event=False) for t in renamed)
+        runs = tuple(tuple(self.activity_of.get(step, step) for step in run) for run in model.runs)
+        return replace(model, transitions=steps, runs=runs)
 
 
 def match_names(

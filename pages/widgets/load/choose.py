@@ -40,7 +40,7 @@ def choose_log(open_name: str | None) -> None:
         )
     with place:
         attempt = _new_log(workspace, described=not open_name)
-        _stored_logs(workspace, expanded=not open_name)
+        _stored_logs(workspace)
         moving = st.expander("Export or import the workspace", key="transfer", on_change="rerun")
         if moving.open:
             with moving:
@@ -98,11 +98,11 @@ def _samples(workspace: Workspace, *, described: bool) -> Attempt | None:
     return Attempt((file,), ReadSettings(rows_are_cases=chosen.rows_are_cases))
 
 
-def _stored_logs(workspace: Workspace, *, expanded: bool) -> None:
+def _stored_logs(workspace: Workspace) -> None:
     if entries := workspace.entries():
-        with st.expander(f"Logs loaded before ({len(entries)})", expanded=expanded):
+        with st.expander(f"Logs loaded before ({len(entries)})", expanded=True):
             for entry in entries[page_of(len(entries), _SHOWN_LOGS, noun="log", key="logs")]:
                 if stored_row(entry, delete=workspace.delete, warning=_DELETING):
                     reopen(entry)
     if any(workspace.root.glob("merged/*")):
-        import_module("pages.widgets.merged_list").show_runs(workspace, expanded=expanded)
+        import_module("pages.widgets.merged_list").show_runs(workspace)

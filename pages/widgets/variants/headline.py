@@ -15,7 +15,7 @@ from core.progress import stop_if_cancelled
 
 
 @per_log
-def explained(scope: EventLog, common_share: float, view: Filters = ()) -> VariantAnalysis:
+def explained(scope: EventLog, common_share: float, view: Filters) -> VariantAnalysis:
     """With all that the top of the page and its first tab ask for.
 
     The view only hides. Among the rare cases alone, an ordinary step would pass for a deviation.

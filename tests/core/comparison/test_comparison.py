@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from core import AttributeRange, AttributeValue, HasActivity, InputError, KeepActivities, compare
 from core.comparison.differences import find_differences
 from core.comparison.gaps import chance, gap_table
-from core.comparison.groups import halves
+from core.comparison.groups import halves, view_and_rest
 from core.comparison.routes import cases_through
 from core.comparison.times import step_waits
 from core.drawing.comparison_charts import box_plots, paired_bars
 from core.drawing.difference_map import GROUP_COLOURS, difference_map
 from core.mining.graph import Marker
-from tests.builders import MONDAY, log_from, log_of
+from tests.builders import MONDAY, log_from, log_of, traces_of
 
 
 @pytest.fixture(scope="module")
@@ -170,3 +170,10 @@ def test_the_usual_periods_halve_the_cases():
     early, late = halves(log_of(*"AAAA"))
     assert (early.end, late.start) == (date(2024, 1, 2), date(2024, 1, 3))
     assert halves(log_of("AB")) is None
+
+
+def test_the_view_stands_against_the_cases_that_it_hides_with_the_same_steps_cut():
+    view = (HasActivity("X"), KeepActivities(("A", "B")))
+    log, (shown, hidden) = view_and_rest(log_of("AXB", "C", "ACB", "X", "BX"), view)
+    assert traces_of(log) == {"1": ["A", "B"], "3": ["A", "B"], "5": ["B"]}
+    assert (shown.cases.tolist(), hidden.cases.tolist()) == ([0, 2], [1])

@@ -104,3 +104,12 @@ def test_a_tangled_real_log_gets_a_small_default_map(public_log, mine):
     view = simplify(mine(public_log("bpic2015_1.xes.gz", lifecycle="all")))
     assert 20 <= view.activities.height <= 45
     assert view.edges.height <= 100
+
+
+def test_a_tangled_map_opens_on_its_main_steps():
+    rng, main = random.Random(0), [f"Main {n}" for n in range(12)]
+    traces = [list(main) for _ in range(300)]
+    for n, trace in enumerate(traces[:100]):
+        trace.insert(rng.randrange(12), f"Odd {n % 20}")
+    view = simplify(directly_follows(log_of(*traces)))
+    assert set(view.activities["activity"]) == set(main)

@@ -3,6 +3,7 @@ from datetime import timedelta
 from random import Random
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -55,6 +56,26 @@ def test_each_rare_variant_is_explained_by_its_nearest_common_one():
     assert analysis.difference_of("17") == "repeats X"
     with pytest.raises(InputError, match="skips A"):
         analysis.cases_with("skip A")
+
+
+@given(st.lists(st.tuples(traces, st.booleans()), max_size=8))
+def test_hiding_cases_changes_the_counts_and_no_difference(others):
+    routes, shown = zip(("ABC", False), ("ABC", False), ("AC", True), *others, strict=True)
+    whole = explain_variants(log_of(*routes))
+    part = whole.among(np.array(shown))
+    ids = {str(n + 1) for n, is_shown in enumerate(shown) if is_shown}
+    counts = Counter(routes[int(case_id) - 1] for case_id in ids)
+    table = part.table().with_columns(route=pl.col("activities").list.join(""))
+    assert dict(table["route", "cases"].rows()) == counts
+    assert table["share"].sum() == pytest.approx(1)
+    assert set(table["example_case"]) <= ids
+    fixed = ["variant", "difference", "reference"]
+    assert set(table[fixed].rows()) <= set(whole.table()[fixed].rows())
+    expected = {
+        words: {*whole.cases_with(words)} & ids for words in whole.deviation_table()["deviation"]
+    }
+    found = {words: {*part.cases_with(words)} for words in part.deviation_table()["deviation"]}
+    assert found == {words: cases for words, cases in expected.items() if cases}
 
 
 @given(st.lists(traces, min_size=1, max_size=8))

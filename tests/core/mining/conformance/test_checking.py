@@ -46,10 +46,16 @@ def test_a_deviation_leads_to_its_cases_and_is_not_found_twice(in_process, monke
 
 
 def test_cases_not_reached_in_time_never_fit():
-    result = check_against_variants(log_of("QR", "QR", "Q"), ["QR"], time_limit=0.01)
+    result = check_against_variants(log_of("RQ", "RQ", "Q"), ["QR"], time_limit=0.01)
     assert result.counts == {"fits": 0, "deviates": 0, "order unknown": 0, "not checked": 3}
     assert result.mean_fitness is None
     assert result.cases()["fitness"].isna().all()
+
+
+def test_a_case_on_an_accepted_variant_needs_no_search(monkeypatch):
+    monkeypatch.delattr(aligning, "run_job")
+    result = check_against_variants(log_of("ST", "S"), [["s", "t"], ["s"]])
+    assert result.fitness.tolist() == [1, 1]
 
 
 def test_equal_times_prove_no_wrong_order(in_process):
