@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from threading import Lock, Thread, get_ident
 from time import monotonic, sleep
+from types import ModuleType
 
 from ..jobs import any_running
 
@@ -33,6 +34,12 @@ def drawing_a_page() -> Iterator[None]:
         _last_page = monotonic()
         _pages.discard(get_ident())
         _start()
+
+
+def import_now(module: str) -> ModuleType:
+    """For a page, while another browser's may be importing the same packages."""
+    with _importing:
+        return import_module(module)
 
 
 def import_ahead(modules: Iterable[str]) -> None:

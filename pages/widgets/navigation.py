@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from importlib import import_module
 from typing import NoReturn
 from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from core.errors import InputError
+from core.server.idle import import_now
 from core.server.launch import OPENING_ADDRESS
 from core.workspace.store import Workspace
 from pages.widgets.access import show_account
@@ -107,10 +107,10 @@ def shown(name: str) -> Callable[[], None]:
         try:
             # On demand, so the first page is quick.
             if Workspace.default().has_run(st.query_params.get("log", "")):
-                import_module("pages.widgets.merged_pages").show(name)
+                import_now("pages.widgets.merged_pages").show(name)
             else:
-                import_module(f"pages.{name}").show()
-                import_module("pages.widgets.next_step").show_next_step(name)
+                import_now(f"pages.{name}").show()
+                import_now("pages.widgets.next_step").show_next_step(name)
         except InputError as error:
             st.error(plain(str(error)))
         except UnfinishedError:
