@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 
 MISSING = "–"
+NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"  # a pattern, for `re` and for Polars
 _OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _UNITS = (("day", "d", 86400), ("hour", "h", 3600), ("minute", "min", 60), ("second", "s", 1))
 

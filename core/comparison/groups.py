@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from ..arrays import Ints, Mask
+from ..arrays import Ints, Mask, marked
 from ..conditions.activities import KeepActivities
 from ..conditions.attributes import AttributeRange, AttributeValue, column_values
 from ..conditions.condition import Condition
@@ -50,9 +50,7 @@ Groups = tuple[Group, Group]
 
 def group_at(log: EventLog, cases: Ints, name: str) -> Group:
     """The cases at these positions."""
-    members = np.zeros(log.n_cases, dtype=bool)
-    members[cases] = True
-    return Group(name, members.tobytes())
+    return Group(name, marked(cases, log.n_cases).tobytes())
 
 
 def group_where(log: EventLog, filters: Sequence[Condition]) -> Group:

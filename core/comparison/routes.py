@@ -7,12 +7,11 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Ints
-from ..conditions.activities import EndsWith, StartsWith
-from ..conditions.follows import Follows
+from ..conditions.on_the_map import condition_of
 from ..log import EventLog
 from ..memo import per_log
 from ..mining.dfg import activity_names
-from ..mining.graph import Link, Marker
+from ..mining.graph import Link
 from .groups import Groups
 from .occurrences import Occurrences, occurrences, step_occurrences
 
@@ -69,14 +68,7 @@ def compare_routes(log: EventLog, groups: Groups) -> Routes:
 
 def cases_through(log: EventLog, part: str | Link) -> Ints:
     """The cases that have an activity, or that take a path, a start or an end."""
-    if isinstance(part, str):
-        return step_occurrences(log).cases_with(log.activity_code(part))
-    source, target = part
-    if source is Marker.START:
-        return np.flatnonzero(StartsWith((str(target),)).cases(log))
-    if target is Marker.END:
-        return np.flatnonzero(EndsWith((str(source),)).cases(log))
-    return np.flatnonzero(Follows(str(source), str(target), directly=True).cases(log))
+    return np.flatnonzero(condition_of(part).cases(log))
 
 
 @per_log

@@ -11,7 +11,7 @@ from ..arrays import Ints
 from ..errors import InputError, not_found
 from ..formatting import counted, listed, quoted
 from ..log import NOBODY, EventLog
-from ..periods import DAY
+from ..periods import DAY, weekday_of
 from .condition import check_activities, events_of
 from .phrases import joined, steps
 from .proven import Facts, Proven, either, require
@@ -72,7 +72,7 @@ class OutsideHours(_OnTheClock):
         events, days, clock = self._moments(log)
         start, end = _since_midnight(self.start), _since_midnight(self.end)
         is_working = np.isin(WEEK, self.days)
-        today, yesterday = is_working[(days + 3) % 7], is_working[(days + 2) % 7]  # 0: Thursday
+        today, yesterday = is_working[weekday_of(days)], is_working[weekday_of(days - 1)]
         if start < end:
             inside = today & (((clock >= start) & (clock < end)) | (clock == 0))
         else:

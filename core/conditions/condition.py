@@ -6,7 +6,7 @@ from typing import ClassVar, get_type_hints
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, marked
 from ..log import EventLog
 from .values import Names, checked_value
 
@@ -63,9 +63,7 @@ def events_of(log: EventLog, *activities: str) -> Mask:
 
 
 def cases_with(log: EventLog, events: Mask) -> Mask:
-    found = np.zeros(log.n_cases, dtype=bool)
-    found[log.case[events]] = True
-    return found
+    return marked(log.case[events], log.n_cases)
 
 
 def within(values: Floats | Ints, low: float | None, high: float | None) -> Mask:

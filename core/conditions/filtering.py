@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ..amounts import case_amounts, case_currencies
-from ..arrays import Ints, Mask
+from ..arrays import Ints, Mask, marked
 from ..errors import InputError
 from ..formatting import counted, listed, percent
 from ..log import EventLog
@@ -68,8 +68,7 @@ def shown_among_all(log: EventLog, filters: Filters) -> tuple[EventLog, Mask]:
     """All cases, without the steps that the filters cut out, and which of them pass the filters."""
     cuts = tuple(condition for condition in filters if isinstance(condition, KeepActivities))
     whole = apply_filters(log, cuts)
-    shown = np.zeros(log.n_cases, dtype=bool)
-    shown[apply_filters(log, filters).cases] = True
+    shown = marked(apply_filters(log, filters).cases, log.n_cases)
     return whole.log, shown[whole.cases]
 
 

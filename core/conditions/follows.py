@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, marked
 from ..errors import InputError
 from ..formatting import quoted
 from ..log import NOBODY, EventLog
@@ -42,7 +42,7 @@ class Follows(Condition):
             raise InputError("This log has no performers to compare. Choose their column first.")
 
     def matches(self, log: EventLog) -> Mask:
-        return np.asarray(np.bincount(log.case[self.followers(log)], minlength=log.n_cases) > 0)
+        return marked(log.case[self.followers(log)], log.n_cases)
 
     def followers(self, log: EventLog) -> Ints:
         """The events of `second` that follow as described."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..arrays import Ints, Mask, run_starts
+from ..arrays import Ints, Mask, marked, run_starts
 from ..errors import InputError
 from ..formatting import listed, quoted
 from ..log import EventLog
@@ -28,7 +28,7 @@ class Proven(Condition):
         """One for each row."""
 
     def matches(self, log: EventLog) -> Mask:
-        return np.asarray(np.bincount(_first_facts(log, self)["case"], minlength=log.n_cases) > 0)
+        return marked(_first_facts(log, self)["case"], log.n_cases)
 
     def evidence(self, log: EventLog, cases: Ints) -> pl.Series:
         """The first instance in each of `cases`, which must all match."""
@@ -46,10 +46,10 @@ def _first_facts(log: EventLog, condition: Proven) -> Facts:
 
 def first_in_each_case(log: EventLog, events: Mask) -> Ints:
     """For each case its first marked event, or -1."""
-    marked = np.flatnonzero(events)
-    marked = marked[run_starts(log.case[marked])]
+    found = np.flatnonzero(events)
+    found = found[run_starts(log.case[found])]
     firsts = np.full(log.n_cases, -1)
-    firsts[log.case[marked]] = marked
+    firsts[log.case[found]] = found
     return firsts
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein, MatchingBlock
 from rapidfuzz.process import cdist
 
-from ..arrays import Ints, Mask, ranges
+from ..arrays import Ints, Mask, marked, ranges
 from ..progress import stop_if_cancelled
 from .deviations import EXTRA, MISSING, SAME, Moves
 
@@ -53,8 +53,7 @@ def _steps(texts: Sequence[str], owner: Ints, starts: Ints, sizes: Ints) -> tupl
     """Each step's activity, its text's number, and whether a block covers it."""
     activity = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<i4")
     lengths = np.fromiter(map(len, texts), dtype=np.int64)
-    matched = np.zeros(len(activity), dtype=bool)
-    matched[ranges((np.cumsum(lengths) - lengths)[owner] + starts, sizes)] = True
+    matched = marked(ranges((np.cumsum(lengths) - lengths)[owner] + starts, sizes), len(activity))
     return activity, np.repeat(np.arange(len(texts), dtype=np.int32), lengths), matched
 
 

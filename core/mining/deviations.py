@@ -92,24 +92,6 @@ def in_words(deviations: Iterable[Deviation], *, most: int = 5) -> str:
     return "; ".join(_phrase(kind, subjects[kind], most) for kind in KINDS if kind in subjects)
 
 
-def deviations_of(
-    moves: Sequence[Move], *, times: Sequence[float] | None = None
-) -> tuple[Deviation, ...]:
-    """What one alignment says. `times` has one value for each step done, to recognise ties.
-
-    >>> in_words(deviations_of([("Order", "Order"), ("Approve", None), ("Pay", "Pay")]))
-    'skips Approve'
-    """
-    names, aligned = as_moves([moves])
-    found = classify(aligned)
-    if times is not None:
-        clock = Clock(np.asarray(times, dtype=float), owed_after(aligned, found))
-        starts, ends = np.zeros(found.height, dtype=int), np.full(found.height, len(times) - 1)
-        found = with_ties(found, clock.leaves_open(found, starts=starts, ends=ends))
-    counts = found.group_by("kind", "activity", "other", maintain_order=True).len()
-    return tuple(named(names, *row) for row in counts.iter_rows())
-
-
 def as_moves(alignments: Sequence[Sequence[Move] | None]) -> tuple[list[str], Moves]:
     """The names of the steps, and the alignments with positions among those names."""
     pairs = [move for alignment in alignments for move in alignment or ()]

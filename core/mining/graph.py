@@ -103,6 +103,11 @@ def link_place(links: pl.DataFrame, link: Link) -> int | None:
     return place
 
 
+def with_units(table: pl.DataFrame) -> pl.DataFrame:
+    """One of a graph's tables, for a file that must say that its times are in seconds."""
+    return table.select(pl.all().name.replace(r"_(wait|work)$", "_${1}_seconds"))
+
+
 def edge_counts(edges: pl.DataFrame) -> dict[Link, int]:
     rows = edges.select("source", "target", "count").iter_rows() if edges.height else ()
     return {(source, target): count for source, target, count in rows}

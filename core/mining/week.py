@@ -10,7 +10,7 @@ from ..arrays import Ints
 from ..errors import not_found
 from ..log import NOBODY, EventLog
 from ..memo import per_log
-from ..periods import DAY
+from ..periods import DAY, HOUR, weekday_of
 
 Doers = Literal["people", "others", "all"]  # others: system accounts, and no performer
 WEEKDAYS = tuple(calendar.day_name)
@@ -53,6 +53,5 @@ def _slots(log: EventLog) -> Ints:
     """Each event's cell of `week_counts`, or -1 without a time."""
     known = ~np.isnan(log.local_time)
     days, since_midnight = np.divmod(np.where(known, log.local_time, 0).astype(np.int64), DAY)
-    hour = np.where(since_midnight, since_midnight // (DAY // 24), NO_HOUR)
-    weekday = (days + 3) % 7  # day 0 was a Thursday
-    return np.where(known, weekday * _SLOTS + hour, -1).astype(np.int16)
+    hour = np.where(since_midnight, since_midnight // HOUR, NO_HOUR)
+    return np.where(known, weekday_of(days) * _SLOTS + hour, -1).astype(np.int16)

@@ -4,7 +4,7 @@ from typing import IO
 
 import polars as pl
 
-from ..formatting import counted
+from ..formatting import NOT_IN_XML, counted
 from ..log import EventLog
 from ..naming import unused_name
 
@@ -19,7 +19,6 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
     character: f"&#{ord(character)};" for character in "\t\n\r"
 }
-_NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 _BATCH_ROWS = 100_000
 
 
@@ -50,8 +49,8 @@ def write_xes(log: EventLog, table: pl.DataFrame, file: IO[bytes]) -> str | None
     unwritable = 0
     for batch in marked.iter_slices(_BATCH_ROWS):
         text = batch.select(lines).to_series()
-        unwritable += int(text.str.count_matches(_NOT_IN_XML).sum())
-        file.write(text.str.replace_all(_NOT_IN_XML, "\ufffd").str.join().item().encode())
+        unwritable += int(text.str.count_matches(NOT_IN_XML).sum())
+        file.write(text.str.replace_all(NOT_IN_XML, "\ufffd").str.join().item().encode())
     file.write(b"</log>\n")
     if not unwritable:
         return None

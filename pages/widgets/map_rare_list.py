@@ -8,7 +8,7 @@ from streamlit.column_config import NumberColumn, TextColumn
 
 from core.drawing.map_labels import heading
 from core.maps import ProcessMap
-from core.mining.graph import Subject, link_of, link_place
+from core.mining.graph import Subject, link_of, link_place, with_units
 from core.mining.rare_paths import RareView
 from pages.widgets.download import download_csv
 from pages.widgets.map_selection import select, select_on_click
@@ -45,8 +45,7 @@ def show_rare_list(view: RareView, *, key: str) -> None:
     table_place = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(paths.height, _ROWS_A_PAGE, noun="path", key=key)
-        in_seconds = paths.select(pl.all().name.replace(r"_wait$", "_wait_seconds"))
-        download_csv("All rare paths", lambda: in_seconds, "rare-paths.csv", inputs=key)
+        download_csv("All rare paths", lambda: with_units(paths), "rare-paths.csv", inputs=key)
     links = [link_of(row) for row in paths[page].to_dicts()]
     shown = paths[page].select("cases", pl.Series("path", map(heading, links)), "skips")
     with table_place:

@@ -10,7 +10,7 @@ from streamlit.column_config import NumberColumn, ProgressColumn
 from core.drawing.map_labels import Row
 from core.formatting import counted
 from core.log import EventLog
-from core.mining.graph import Marker, Subject
+from core.mining.graph import Marker, Subject, with_units
 from core.mining.heuristic import parallel_branches
 from core.mining.merged import MergedGraph
 from core.mining.simplify import MapView
@@ -103,9 +103,8 @@ def _show_table(name: str, make: Callable[[], pl.DataFrame], n_cases: int, input
         key=f"map table {name} {inputs}",
         placeholder="–",
     )
-    in_seconds = table.select(pl.all().name.replace(r"_(wait|work)$", "_${1}_seconds"))
     file_name = f"{name.lower().replace(' ', '-')}.csv"
-    download_csv("Download as CSV", lambda: in_seconds, file_name, inputs=inputs)
+    download_csv("Download as CSV", partial(with_units, table), file_name, inputs=inputs)
 
 
 def _subject(table_name: str, row: Row) -> Subject:

@@ -15,6 +15,7 @@ _NEXT = {
     "models": (_RANK, _REVIEW),
     "segments": (_REVIEW,),
     "review": (("audit", "Run rules and draw a sample"), ("report", "Prepare the workpaper")),
+    "case": (("ranking", "Back to the ranking"), _REVIEW),
     "audit": (("report", "Prepare the workpaper"),),
 }
 

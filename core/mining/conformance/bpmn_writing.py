@@ -7,13 +7,12 @@ from typing import Literal, TypeAlias
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ...errors import InputError
-from ...formatting import quoted
+from ...formatting import NOT_IN_XML, quoted
 
 Tree: TypeAlias = "Block | str | None"  # a task's name, or None for doing nothing
 Point = tuple[int, int]
 
 _TASK_WIDTH, _TASK_HEIGHT, _GATEWAY, _EVENT, _GAP, _EMPTY_ROW = 130, 80, 50, 36, 40, 30
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DEFINITIONS = {
     "xmlns": "http://www.omg.org/spec/BPMN/20100524/MODEL",
     "xmlns:bpmndi": "http://www.omg.org/spec/BPMN/20100524/DI",
@@ -159,7 +158,7 @@ class _Diagram:
 
 
 def _exact(name: str) -> str:
-    if _NOT_IN_XML.search(name):
+    if re.search(NOT_IN_XML, name):
         raise InputError(
             f"The activity {quoted(name)} has a control character that BPMN cannot hold. "
             "Rename it in the log, or filter it out."

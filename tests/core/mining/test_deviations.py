@@ -1,6 +1,27 @@
+import numpy as np
 import pytest
 
-from core.mining.deviations import Deviation, deviations_of, in_words
+from core.mining.deviations import (
+    Clock,
+    Deviation,
+    as_moves,
+    classify,
+    in_words,
+    named,
+    owed_after,
+    with_ties,
+)
+
+
+def deviations_of(alignment, times=None):
+    names, aligned = as_moves([alignment])
+    found = classify(aligned)
+    if times is not None:
+        clock = Clock(np.asarray(times, dtype=float), owed_after(aligned, found))
+        starts, ends = np.zeros(found.height, dtype=int), np.full(found.height, len(times) - 1)
+        found = with_ties(found, clock.leaves_open(found, starts=starts, ends=ends))
+    counts = found.group_by("kind", "activity", "other", maintain_order=True).len()
+    return [named(names, *row) for row in counts.iter_rows()]
 
 
 def moves(text):
