@@ -19,7 +19,9 @@ def team_for(address: str | None) -> Team | None:
     if is_sign_in_wanted():
         team = current_team()
         if not (find_spec("authlib") and find_spec("httpx")):
-            raise InputError('Sign-in needs the extra "team". Install casetrail[team].')
+            raise InputError(
+                'Sign-in needs an extra. Run pip install ".[team]" in the Casetrail folder.'
+            )
         return team
     if not is_loopback(address or ""):
         raise InputError(
