@@ -1,10 +1,13 @@
 """Cases that repeat another exactly, or in all but one respect."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
+import numpy as np
 import polars as pl
 
 from ...amounts import case_amounts, case_currencies, require_amounts
+from ...arrays import marked, sorted_with_order
 from ...errors import InputError
 from ...formatting import counted, percent, quoted
 from ...log import EventLog
@@ -14,6 +17,7 @@ from .fields import first_values
 from .groups import CaseGroups
 
 _AMOUNT, _DAY = pl.col("amount"), pl.col("day")
+_UNUSED_BITS = 30  # of a hash, so that it sorts in one integer with its position
 
 
 def exact_duplicates(log: EventLog, *, same: Sequence[str] = ()) -> CaseGroups:
@@ -40,7 +44,7 @@ def _duplicates(log: EventLog, same: tuple[str, ...], near: tuple[int, float] | 
     cases = _comparable(log, columns)
     keys = [name for name in cases.columns if name != "members"]
     if near:
-        kinds = list(_near_groups(cases.lazy(), keys, columns, *near))
+        kinds = list(_near_groups(cases, keys, columns, *near))
     else:
         kinds = [_groups(cases.lazy(), keys, columns, "Nothing")]
     rows = pl.concat(kinds).collect().sort(
@@ -79,20 +83,32 @@ def _comparable(log: EventLog, columns: dict[str, str]) -> pl.DataFrame:
 
 
 def _near_groups(
-    cases: pl.LazyFrame, keys: list[str], columns: dict[str, str], days: int, tolerance: float
+    cases: pl.DataFrame, keys: list[str], columns: dict[str, str], days: int, tolerance: float
 ) -> Iterator[pl.LazyFrame]:
     def but(key: str) -> list[str]:
         return [other for other in keys if other != key]
 
+    hashes = {key: cases[key].hash(seed).to_numpy() for seed, key in enumerate(keys)}
+
+    @cache
+    def matching_but(key: str) -> pl.LazyFrame:
+        """Leaves out most cases that match no other in all else, before anything costly."""
+        others = np.bitwise_xor.reduce([hashes[other] for other in but(key)])
+        hashed, order = sorted_with_order((others >> np.uint64(_UNUSED_BITS)).astype(np.int64))
+        repeats = np.flatnonzero(hashed[1:] == hashed[:-1])
+        return cases.filter(marked(order[np.append(repeats, repeats + 1)], cases.height)).lazy()
+
     def chained(key: str, too_far: pl.Expr, words: str) -> pl.LazyFrame:
         changes = pl.any_horizontal(pl.col(other) != pl.col(other).shift() for other in but(key))
-        runs = cases.sort(*but(key), key).with_columns(
-            run=(changes | too_far).fill_null(True).cum_sum()
+        runs = (
+            matching_but(key)
+            .sort(*but(key), key)
+            .with_columns(run=(changes | too_far).fill_null(True).cum_sum())
         )
         return _groups(runs, ["run"], columns, words, varying=key)
 
     def alike(key: str, form: pl.Expr, words: str) -> pl.LazyFrame:
-        formed = cases.with_columns(form=form)
+        formed = matching_but(key).with_columns(form=form)
         return _groups(formed, [*but(key), "form"], columns, words, varying=key)
 
     if "day" in keys:
@@ -116,7 +132,7 @@ def _near_groups(
         bare = bare.str.replace_all(r"(^|\D)0+(\d)", "${1}${2}")
         yield alike(alias, bare, f"{quoted(name)}, by its spelling")
         if len(columns) > 1:
-            formed = cases.with_columns(form=bare)
+            formed = matching_but(alias).with_columns(form=bare)
             yield _groups(formed, but(alias), columns, quoted(name), varying="form")
 
 
