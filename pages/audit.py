@@ -1,16 +1,14 @@
 """Audit: rules, the classic tests on amounts, and samples."""
 
-import streamlit as st
-
 from pages.widgets.filters.bar import require_view
 from pages.widgets.filters.state import Opened
 from pages.widgets.lazy_tabs import show_open_tab
+from pages.widgets.look import title_row
 
 
 def show() -> None:
-    st.title("Audit", anchor=False)
     tabs = {"Rules": _rules, "Audit tests": _audit_tests, "Sampling": _sampling}
-    show_open_tab(tabs, require_view(), key="audit tab")
+    show_open_tab(tabs, require_view(title_row("Audit")), key="audit tab")
 
 
 def _rules(opened: Opened) -> None:

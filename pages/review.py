@@ -1,12 +1,11 @@
 """Review: one case at a time, from a ranking that learns from each verdict."""
 
-import streamlit as st
-
 from core.workspace.review import Review
 from core.workspace.store import Workspace
 from core.workspace.verdicts import Verdicts
 from pages.widgets.filters.bar import require_view
 from pages.widgets.lazy_tabs import show_open_tab
+from pages.widgets.look import title_row
 from pages.widgets.ranking import current_ranking
 from pages.widgets.review.key_items import show_key_items
 from pages.widgets.review.progress import choose_queue, show_progress
@@ -20,11 +19,8 @@ _TABS = {"Next case": show_queue, "Key items": show_key_items, "Reviewers": show
 
 
 def show() -> None:
-    top = st.container(horizontal=True, vertical_alignment="center")
-    top.title("Review", anchor=False)
-    status = st.container(horizontal=True, vertical_alignment="center", gap="large")
-    with status.container(width="content"):
-        opened = require_view()
+    top = title_row("Review")
+    opened = require_view(top)
     review = Review(current_ranking(opened), Verdicts(Workspace.default(), opened.stored))
     sitting = Sitting(opened, review, current_reviewer())
     with top:
@@ -32,6 +28,5 @@ def show() -> None:
             show_reviewer(sitting.reviewer)
         choose_queue(sitting)
         offer_results(sitting)
-    with status:
-        show_progress(sitting)
+    show_progress(sitting)
     show_open_tab(_TABS, sitting, key="review tab")

@@ -33,6 +33,7 @@ def forged(pack, *changes, parts=("report.html", "workbook.xlsx", "manifest.json
             held[part] = zipped({name: changed(xml) for name, xml in sheets.items()}).getvalue()
         else:
             held[part] = changed(held[part])
+    assert held != members(pack)
     manifest = json.loads(held.pop("manifest.json"))
     manifest["hashes"] = {name: sha256(content).hexdigest() for name, content in held.items()}
     return zipped(held | {"manifest.json": json.dumps(manifest)})

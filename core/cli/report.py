@@ -86,6 +86,8 @@ def _report(
     for text in (*paper.notices, paper.work.review.notice):
         notice(text)
     notice(f"Wrote the workpaper: {paper.contents_in_words()}.")
+    if paper.unfinished:
+        notice(f"Still open: {listed(paper.unfinished)}.")
     notice(f"SHA-256 of the zip, to file apart from it: {sha256(pack.getbuffer()).hexdigest()}")
 
 

@@ -60,7 +60,7 @@ def command(
     for part, currency, cases, amount in sample.parts.rows():
         worth = f", {money(amount, currency)}" if amount else ""
         notice(f"{part.capitalize()}: {counted(cases, 'case')}{worth}.")
-    notice(sample.coverage_in_words())
+    notice(f"{sample.coverage_in_words()} {sample.unusual_amounts_in_words()}".rstrip())
     if errors and evaluation:
         inputs.add(errors.resolve())
         notice(f"Projected error: {evaluation.in_words(evaluation.projected_error)}.")

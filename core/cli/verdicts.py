@@ -51,8 +51,10 @@ def _verdicts(
     log = in_scope(request.labels.apply(whole, request.sources, report), request.filters).log
     with terminal_progress() as progress:
         review = Review(rank_cases(log, method=method, seed=seed, progress=progress), verdicts)
-    with output_file(output) as file:
-        notice(write_results(review, content, file, name))
+    with output_file(output) as file, terminal_progress() as progress:
+        progress(0.9, "Writing the file")
+        remark = write_results(review, content, file, name)
+    notice(remark)
     if review.history:
         found = counted(review.tally.key_items, "key item")
         notice(f"{found} in {counted(review.tally.reviewed, 'reviewed case')}.")

@@ -7,6 +7,7 @@ from ..audit.analytics.benford import Benford
 from ..audit.sampling.evaluation import Evaluation
 from .style import BLUE, GREY, ORANGE, VERMILION, chart_text, styled
 
+_HATCHED = {"fillmode": "overlay", "size": 6, "solidity": 0.2}  # so that no colour stands alone
 _DIM_THE_OTHERS = {"unselected": {"marker": {"opacity": 0.45}}}
 
 
@@ -48,13 +49,13 @@ def strata_chart(rows: pl.DataFrame) -> go.Figure:
                 customdata=bands["band"].to_list(),
                 y=bands[column].to_list(),
                 name=name,
-                marker_color=colour,
+                marker={"color": colour, "pattern": {"shape": pattern, **_HATCHED}},
                 hovertemplate="%{customdata}: %{y:.1%}<extra></extra>",
                 **_DIM_THE_OTHERS,
             )
-            for column, name, colour in (
-                ("share_of_cases", "Share of cases", BLUE),
-                ("share_of_amount", "Share of the amount", ORANGE),
+            for column, name, colour, pattern in (
+                ("share_of_cases", "Share of cases", BLUE, ""),
+                ("share_of_amount", "Share of the amount", ORANGE, "/"),
             )
         ]
     )
@@ -68,10 +69,11 @@ def strata_chart(rows: pl.DataFrame) -> go.Figure:
 
 def bound_chart(evaluation: Evaluation) -> go.Figure:
     """What the upper bound is made of, against the tolerable error."""
+    known, projected = evaluation.known_error, evaluation.projected_error
     parts = (
-        ("Known, from cases examined in full", evaluation.known_error, VERMILION),
-        ("Projected from the sample", evaluation.projected_error - evaluation.known_error, ORANGE),
-        ("Allowance for sampling risk", evaluation.upper_bound - evaluation.projected_error, GREY),
+        ("Known, from cases examined in full", known, VERMILION, ""),
+        ("Projected from the sample", projected - known, ORANGE, "/"),
+        ("Allowance for sampling risk", evaluation.upper_bound - projected, GREY, "."),
     )
     figure = go.Figure(
         [
@@ -80,10 +82,10 @@ def bound_chart(evaluation: Evaluation) -> go.Figure:
                 y=[""],
                 orientation="h",
                 name=name,
-                marker_color=colour,
+                marker={"color": colour, "pattern": {"shape": pattern, **_HATCHED}},
                 hovertemplate=f"{name}: {chart_text(evaluation.figure(size))}<extra></extra>",
             )
-            for name, size, colour in parts
+            for name, size, colour, pattern in parts
         ]
     )
     figure.add_vline(
@@ -94,4 +96,4 @@ def bound_chart(evaluation: Evaluation) -> go.Figure:
     )
     styled(figure, height=120).update_layout(barmode="stack", legend_traceorder="normal")
     widest = max(evaluation.upper_bound, evaluation.tolerable_error)
-    return figure.update_xaxes(range=[0, widest * 1.12], tickformat=",.0f")
+    return figure.update_xaxes(range=[0, widest * 1.12], tickformat=",.1~f")

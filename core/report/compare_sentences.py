@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+from .documents import MONTHS
+
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _STATED = re.compile(
     rf"""“(?P<name>[^“”]*)”
     |(?P<iso>\d{{4}}-\d\d-\d\d)
-    |(?P<day>\d\d?)\ (?P<month>{"|".join(_MONTHS)})[a-z]*\ (?P<year>\d{{4}})
+    |(?P<day>\d\d?)\ (?P<month>{"|".join(MONTHS)})[a-z]*\ (?P<year>\d{{4}})
     |(?P<clock>\d\d?:\d\d)(?P<second>:\d\d(\.\d+)?)?
     |(?P<number>((?<![\w-])[-−])?\d{{1,30}}(,\d{{3}}){{0,10}}(\.(?P<decimals>\d{{1,30}}))?)
      (?P<unit>%|\ (days?|d|hours?|h|minutes?|min|seconds?|s)\b)?""",
@@ -76,7 +77,7 @@ def _stated(match: re.Match[str]) -> _Stated:
     if match["iso"]:
         return _Stated("date", match["iso"])
     if match["month"]:
-        month = _MONTHS.index(match["month"]) + 1
+        month = MONTHS.index(match["month"]) + 1
         return _Stated("date", f"{match['year']}-{month:02}-{int(match['day']):02}")
     if match["clock"]:
         hour, minute = map(int, match["clock"].split(":"))

@@ -9,7 +9,7 @@ import polars as pl
 
 Cell = str | int | float | bool | None
 # Other decimals are shown like money.
-Look = Literal["score", "deviation", "share", "digits", "time"]
+Look = Literal["score", "deviation", "share", "digits", "time", "list"]
 Layout = Literal["rows", "facts", "cards"]
 
 MOST_ROWS = 200_000

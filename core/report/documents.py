@@ -21,9 +21,10 @@ from .pack import FORMAT_VERSION
 from .recipe import Recipe
 
 _TEMPLATES = Path(__file__).resolve().parents[2] / "assets" / "workpaper"
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _TIME = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(.*)")
 _LONGEST_WORD = re.compile(r"(\S{100})\S+")
+_TURNS_TEXT_ROUND = re.compile("[\u202a-\u202e\u2066-\u2069]")  # the figures after it too
 _LONGEST_IN_A_GRID = 1000
 
 
@@ -37,7 +38,7 @@ class Documents:
     def byline(self) -> str:
         at = datetime.fromisoformat(self.recipe.prepared_at).astimezone(UTC)
         by = f" by {self.recipe.prepared_by}" if self.recipe.prepared_by else ""
-        day = f"{at.day} {_MONTHS[at.month - 1]} {at.year}"
+        day = f"{at.day} {MONTHS[at.month - 1]} {at.year}"
         return f"Prepared{by} on {day} at {at:%H:%M} UTC, with Casetrail."
 
     def report(self) -> bytes:
@@ -49,7 +50,7 @@ class Documents:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.globals |= {"zip": zip, "shown": self._shown, "remark": _remark}
+        environment.globals |= {"zip": zip, "shown": self._shown, "remark": self._remark}
         environment.globals |= {"is_numeric": _is_numeric, "version": self.version}
         template = environment.get_template("report.html.jinja")
         page = template.render(title=self.recipe.title, byline=self.byline, sections=self.sections)
@@ -58,12 +59,19 @@ class Documents:
     def workbook(self) -> bytes:
         notes = [("Title", self.recipe.title), ("Title", self.byline)]
         for section in self.sections:
-            cuts = (_remark(table) for table in section.tables if table.total > len(table.rows))
+            cuts = (_left_out(table) for table in section.tables if table.total > len(table.rows))
             notes += [(section.title, text) for text in (*section.statements, *cuts)]
         sheets = {t.name: _sheet(t) for section in self.sections for t in section.tables if t.rows}
         sheets["Notes"] = pl.DataFrame(notes, ["Section", "Note"], orient="row")
         write_excel(sheets, file := BytesIO())
         return file.getvalue()
+
+    def _remark(self, table: Table) -> str:
+        """Says which rows the report leaves out."""
+        if self.version == 1 or table.printed or table.total != len(table.rows):
+            return _left_out(table)
+        rows = f"{table.total:,} {'row' if table.total == 1 else 'rows'}"
+        return f"In the workbook only: the sheet “{table.name}”, with {rows}."
 
     def _shown(self, table: Table, value: Cell, of: Cell) -> str:
         """`of` is the value's column, or in facts its item."""
@@ -75,13 +83,15 @@ class Documents:
         if look == "time" and (time := _TIME.fullmatch(value)):
             year, month, day, clock, zone = time.groups()
             zone = "UTC" if zone == "+00:00" else zone
-            return f"{int(day)} {_MONTHS[int(month) - 1]} {year}, {clock} {zone}".rstrip()
+            return f"{int(day)} {MONTHS[int(month) - 1]} {year}, {clock} {zone}".rstrip()
+        if look == "list" and "\n" in value:
+            value = "\n".join(f"• {line}" for line in value.split("\n"))
         return value if self.version == 1 else _cut(value, table)
 
 
 def _cut(text: str, table: Table) -> str:
-    """The workbook has all of it."""
-    text = _LONGEST_WORD.sub(r"\1…", text)
+    """The workbook has it as it is."""
+    text = _LONGEST_WORD.sub(r"\1…", _TURNS_TEXT_ROUND.sub("", text))
     is_long = table.layout == "rows" and len(text) > _LONGEST_IN_A_GRID
     return f"{text[:_LONGEST_IN_A_GRID]}…" if is_long else text
 
@@ -104,7 +114,7 @@ def _figure(value: float, look: str | None) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{steady:,.2f}"
 
 
-def _remark(table: Table) -> str:
+def _left_out(table: Table) -> str:
     """Says which rows the report or the workbook leaves out."""
     if table.total <= table.printed:
         return ""

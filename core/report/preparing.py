@@ -29,6 +29,7 @@ from .work import carry_out
 from .workpaper import Workpaper
 
 DEFAULT_TOP = 20
+_STEPS_A_CASE = 5000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,6 +112,7 @@ def make_workpaper(
         samples=recorded_samples(workspace, stored) if stored.id and case is None else (),
         history=history,
         fits_on_a_sample=True,
+        steps_a_case=_STEPS_A_CASE,
     )
     work = carry_out(
         recipe, stored.log, stored.report, label_file=labels, model=saved, progress=progress

@@ -59,11 +59,15 @@ class Recipe:
     rules: str
     samples: tuple[RecordedSample, ...]
     history: tuple[Entry, ...]
-    fits_on_a_sample: bool = False  # if the log is large. Format 1 was always fitted in full
+    # Format 1 did not record these, and always worked as their defaults say.
+    fits_on_a_sample: bool = False  # if the log is large
+    steps_a_case: int | None = None  # the most that are listed
 
     def __post_init__(self) -> None:
         method_named(self.method)
         datetime.fromisoformat(self.prepared_at)
+        if self.steps_a_case is not None and self.steps_a_case < 1:
+            raise InputError("The number of steps to list is 1 or more.")
         if self.top < 0:
             raise InputError("The number of top cases to list is 0 or more.")
         if max(len(self.title), len(self.prepared_by)) > LONGEST_TITLE:

@@ -1,11 +1,15 @@
 """A recipe carried out on its files. Writing a workpaper and verifying one both start here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..amounts import require_settled_amounts
 from ..audit.rules.hits import Hits, find_hits
+from ..audit.sampling.evaluation import Evaluation, evaluate_sample
+from ..audit.sampling.sample import Sample
+from ..audit.sampling.selection import draw_sample
 from ..conditions.filtering import Filtered, in_scope
 from ..features.labelling import LabelFile, read_label_file
 from ..log import EventLog
@@ -34,6 +38,16 @@ class Work:
     @property
     def log(self) -> EventLog:
         return self.scoped.log
+
+    @cached_property
+    def samples(self) -> list[tuple[Sample, Evaluation]]:
+        """Each of the recipe's, drawn again from its plan."""
+        recorded = self.recipe.samples
+        drawn = (draw_sample(self.whole.where(*s.entry.filters), s.entry.plan) for s in recorded)
+        return [
+            (sample, evaluate_sample(sample, one.errors))
+            for sample, one in zip(drawn, recorded, strict=True)
+        ]
 
 
 def carry_out(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import not_found
-from ..formatting import counted
+from ..formatting import counted, shortened
 from ..mining.case import one_case
 from .contents import Section, Table
 from .documents import Documents
@@ -50,12 +50,24 @@ class Workpaper:
     def contents_in_words(self) -> str:
         recipe, tally = self.work.recipe, self.work.review.tally
         if recipe.case is not None:
-            return f"case {recipe.case} alone"
+            return f"case {shortened(recipe.case)} alone"
         return (
             f"{counted(self.work.log.n_cases, 'case')} in scope, "
             f"{counted(tally.key_items, 'key item')}, {counted(len(self.work.hits.rules), 'rule')} "
             f"and {counted(len(recipe.samples), 'sample')}"
         )
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The work that a reader would find incomplete."""
+        if self.work.recipe.case is not None:
+            return []
+        items = self.work.review.tally.outcomes["open"]
+        cases = sum(evaluation.pending for _, evaluation in self.work.samples)
+        return [
+            *([f"{counted(items, 'key item')} with no outcome"] if items else []),
+            *([f"{counted(cases, 'case')} of a sample with no result"] if cases else []),
+        ]
 
     def table(self, name: str) -> "pd.DataFrame":
         """One of the workbook's sheets, such as "Key items"."""

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..permission import require_permission
+from ..progress import Progress, unwatched
 from ..scoring.ranking import Ranking
 from ..scoring.saving.model_file import SUFFIX, load_model, read_card, save_model
 from ..scoring.saving.saved_model import ModelCard, SavedModel
 from .files import publish, staged
-from .store import Workspace
+from .store import StoredFile, Workspace
 
 _ID = re.compile(r"[0-9a-f]{16}")  # of the file's SHA-256
 _FILE = f"model{SUFFIX}"
@@ -35,10 +36,19 @@ class Models:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def save(self, ranking: Ranking, *, name: str, threshold: float | None = None) -> str:
+    def save(
+        self,
+        ranking: Ranking,
+        *,
+        name: str,
+        threshold: float | None = None,
+        progress: Progress = unwatched,
+    ) -> str:
         """Returns its id."""
         file = BytesIO()
+        progress(0.1, "Writing the file")
         save_model(ranking, file, name=name, threshold=threshold)
+        progress(0.6, "Checking that it opens")
         return self.add(file.getvalue())
 
     def add(self, content: bytes) -> str:
@@ -68,6 +78,10 @@ class Models:
                 "That saved model is not in this workspace. Upload it on the Models page."
             )
         return path
+
+    def path_of(self, file: StoredFile) -> Path:
+        """The model with this content, whatever it was called."""
+        return self.path(file.sha256[:16])
 
     def delete(self, model_id: str) -> None:
         require_permission()

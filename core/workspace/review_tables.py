@@ -1,5 +1,6 @@
 """A review's results as tables."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import UTC
@@ -9,7 +10,7 @@ import polars as pl
 
 from ..amounts import case_amounts, case_currencies
 from ..scoring.ranking import Ranking
-from .history import Entry, Standing, in_force
+from .history import VERDICTS, Entry, Standing, in_force, person
 
 _STANDING_SCHEMA = {
     "verdict": pl.String,
@@ -65,6 +66,17 @@ def history_table(history: tuple[Entry, ...]) -> pl.DataFrame:
     counts = {entry.id for entry in in_force(history)}
     rows = [asdict(e) | {"undone": not e.undoes and e.id not in counts} for e in history]
     return pl.DataFrame(rows, schema=_HISTORY_SCHEMA).with_columns(_blank_as_missing())
+
+
+def reviewer_table(cases: Iterable[Standing]) -> pl.DataFrame:
+    """How often each reviewer gave each verdict."""
+    entries = [entry for case in cases for entry in case.opinions]
+    names = {person(entry.reviewer): entry.reviewer for entry in entries}
+    counts = Counter((person(entry.reviewer), entry.verdict) for entry in entries)
+    return pl.DataFrame(
+        {"Reviewer": name, **{v.capitalize(): counts[who, v] for v in VERDICTS}}
+        for who, name in sorted(names.items())
+    )
 
 
 def _blank_as_missing() -> pl.Expr:

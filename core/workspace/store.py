@@ -31,6 +31,7 @@ from .log_files import load_log, save_log
 
 FORMAT_VERSION = 1
 _ID = re.compile("[0-9a-f]{12}")
+_NO_SUCH_LOG = "That log is not in this workspace. Load its file again."
 _UNUSED_SOURCE_SECONDS = 3600  # long enough to answer the Load page's questions
 
 
@@ -189,7 +190,7 @@ class Workspace:
 
     def open(self, log_id: str) -> StoredLog:
         if not self.has(log_id):
-            raise InputError("That log is not in this workspace. Load its file again.")
+            raise InputError(_NO_SUCH_LOG)
         try:
             log, report = load_log(self.log_folder(log_id))
             return StoredLog(**vars(self._entry(log_id)), log=log, report=report)
@@ -200,7 +201,8 @@ class Workspace:
 
     def entries(self) -> list[LogEntry]:
         """The stored logs, newest first."""
-        found = [self._entry(path.parent.name) for path in self.root.glob("logs/*/entry.json")]
+        ids = (path.parent.name for path in self.root.glob("logs/*/entry.json"))
+        found = [self._entry(log_id) for log_id in ids if _ID.fullmatch(log_id)]
         return sorted(found, key=lambda entry: entry.stored_at, reverse=True)
 
     def entry_of(self, files: Iterable[File]) -> LogEntry:
@@ -246,6 +248,8 @@ class Workspace:
                 publish(folder / "marker", self.root / "workspace.json")
 
     def log_folder(self, log_id: str) -> Path:
+        if not _ID.fullmatch(log_id):  # it may come from an address
+            raise InputError(_NO_SUCH_LOG)
         return self.root / "logs" / log_id
 
     def database_path(self, entry: LogEntry) -> Path:

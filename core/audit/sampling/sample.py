@@ -87,6 +87,21 @@ class Sample:
         ]
         return f"To examine: {counted(self.selected.height, 'case')}, or {listed(shares)}."
 
+    def unusual_amounts_in_words(self) -> str:
+        """How the cases without a positive amount are treated; empty if there are none."""
+        if self.cases["amount"].null_count() == self.cases.height:
+            return ""
+        if self.plan.method == "monetary":
+            count = self.of_parts(ZERO, NEGATIVE, NO_AMOUNT).height
+            treatment = "They hold no monetary unit to draw, so the conclusion is not about them."
+        else:
+            count = self.population.filter(pl.col("amount").fill_null(0) <= 0).height
+            treatment = (
+                "They can be drawn, since a control applies whatever the amount, but are left out "
+                "of the population's amount."
+            )
+        return f"Cases with a zero, negative or no amount: {count:,}. {treatment}" if count else ""
+
     def of_parts(self, *parts: str) -> pl.DataFrame:
         return self.cases.filter(pl.col("part").is_in(parts))
 

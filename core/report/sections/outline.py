@@ -15,7 +15,7 @@ from .checks import benford_section, rule_section
 from .maps import map_section
 from .ranking import ranking_section
 from .review import key_item_section
-from .samples import sample_section
+from .samples import sample_sections
 from .source import scope_section, source_section
 
 
@@ -25,10 +25,7 @@ def sections_of(work: Work, versions: Mapping[str, str]) -> tuple[Section, ...]:
     closing = _re_performance(recipe, versions)
     if recipe.case is not None:
         return (case_section(work, recipe.case), *basis, ranking_section(work), closing)
-    samples = [
-        sample_section(work.whole, one, f"Sample {n}" if len(recipe.samples) > 1 else "Sample")
-        for n, one in enumerate(recipe.samples, start=1)
-    ]
+    samples = sample_sections(work)
     sections = [
         _summary(work, samples),
         *basis,

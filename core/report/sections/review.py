@@ -16,7 +16,7 @@ from ..work import Work
 
 CASE_LOOKS: Mapping[str, Look] = {
     **{"Score": "score", "Source row": "digits"},
-    **{"Time": "time", "Reviewed at": "time"},
+    **{"Time": "time", "Reviewed at": "time", "Reasons": "list", "Rules hit": "list"},
 }
 CASE_WORDED = ("Reasons", "Time", "Started", "Reviewed at")
 CASE_HEADINGS = {
@@ -47,11 +47,13 @@ def key_item_section(work: Work) -> Section:
     rows, tally = reviewed_rows(work, reviewed), review.tally
     keys, others = (headed(rows.filter(marks), CASE_HEADINGS) for marks in (is_key, ~is_key))
     events = np.flatnonzero(np.isin(log.case, reviewed[is_key]))
+    if most := work.recipe.steps_a_case:
+        events = events[events - log.bounds[log.case[events]] < most]
     steps = headed(located_events(log, work.report.files, events), _STEPS)
     found = f"{counted(tally.key_items, 'key item')} in {counted(tally.reviewed, 'reviewed case')}."
     return Section(
         "Key items",
-        tuple(filter(None, (found, review.notice))),
+        tuple(filter(None, (found, review.notice, long_case_notice(work, reviewed[is_key])))),
         (
             Table.of("Key items", keys, layout="cards", looks=CASE_LOOKS, worded=CASE_WORDED),
             Table.of("Steps of key items", steps, printed=0, worded=CASE_WORDED),
@@ -59,6 +61,13 @@ def key_item_section(work: Work) -> Section:
             Table.of("Review history", history_rows(review.history), printed=0),
         ),
     )
+
+
+def long_case_notice(work: Work, places: Ints) -> str | None:
+    most = work.recipe.steps_a_case
+    if most and (count := int((work.log.case_lengths[places] > most).sum())):
+        return f"For {counted(count, 'long case')}, only the first {most:,} steps are listed."
+    return None
 
 
 def case_rows(work: Work, places: Ints) -> pl.DataFrame:

@@ -4,14 +4,13 @@ from datetime import datetime
 
 import polars as pl
 
-from ...audit.sampling.evaluation import evaluate_sample
+from ...audit.sampling.evaluation import Evaluation
 from ...audit.sampling.plan import METHOD_NAMES
-from ...audit.sampling.sample import NEGATIVE, ZERO
-from ...audit.sampling.selection import draw_sample
+from ...audit.sampling.sample import NEGATIVE, ZERO, Sample
 from ...formatting import day
-from ...log import EventLog
 from ..contents import Look, Section, Table, by_currency, headed
 from ..recipe import RecordedSample
+from ..work import Work
 
 _CASES = {
     **{"case_id": "Case", "part": "Part", "cases": "Cases", "amount": "Amount"},
@@ -21,10 +20,19 @@ _RESULTS = {"at": "Time", "reviewer": "Reviewer", "case_id": "Case", "error": "E
 _PRINTED_CASES = 300
 
 
-def sample_section(whole: EventLog, recorded: RecordedSample, title: str) -> Section:
+def sample_sections(work: Work) -> list[Section]:
+    recorded = work.recipe.samples
+    titles = ["Sample"] if len(recorded) == 1 else [f"Sample {n + 1}" for n in range(len(recorded))]
+    return [
+        _section(title, one, *drawn)
+        for title, one, drawn in zip(titles, recorded, work.samples, strict=True)
+    ]
+
+
+def _section(
+    title: str, recorded: RecordedSample, sample: Sample, evaluation: Evaluation
+) -> Section:
     entry, plan = recorded.entry, recorded.entry.plan
-    sample = draw_sample(whole.where(*entry.filters), plan)
-    evaluation = evaluate_sample(sample, recorded.errors)
     coverage = {"Coverage by count": sample.coverage_by_count}
     coverage |= by_currency("Coverage by amount", sample.coverage_by_amount)
     unit = (plan.currency or "amount") if plan.method == "monetary" else "cases"
@@ -60,7 +68,11 @@ def sample_section(whole: EventLog, recorded: RecordedSample, title: str) -> Sec
     results = pl.DataFrame(map(vars, recorded.results), infer_schema_length=None)
     return Section(
         title,
-        (evaluation.conclusion, *evaluation.notes),
+        (
+            evaluation.conclusion,
+            *evaluation.notes,
+            *filter(None, [sample.unusual_amounts_in_words()]),
+        ),
         (
             Table.of_facts(
                 f"{title} plan", design, looks, worded=["Method", "Drawn", "Drawn from"]

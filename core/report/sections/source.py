@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from ...amounts import amount_totals, cases_with_varying_amount
-from ...formatting import counted, listed
+from ...formatting import counted, listed, quoted
 from ...mining.overview import summarize
 from ...reading.quality import quality_findings
 from ...reading.report import ROLE_TITLES, ImportReport
@@ -118,6 +118,8 @@ def _reading(report: ImportReport) -> Table:
     for name, value in vars(report.settled).items():
         if value and name not in ROLE_TITLES:
             title = _SETTING_TITLES.get(name, name.replace("_", " ").capitalize())
-            facts[title] = listed(value, most=100) if isinstance(value, tuple) else value
+            facts[title] = (
+                listed(map(quoted, value), most=100) if isinstance(value, tuple) else value
+            )
     facts |= {name.capitalize(): words for name, words in report.conventions.items()}
     return Table.of_facts("Reading", {**columns, **facts}, worded=facts)

@@ -21,7 +21,7 @@ _ROUND = {
     "share": TextColumn("Share", alignment="right"),
     "expected_cases": NumberColumn(
         "By chance",
-        format="%.1f",
+        format="%,.1f",
         help="One in 100 whole amounts of 100 or more would be a multiple of 100, and so on.",
     ),
 }

@@ -7,7 +7,7 @@ from streamlit.column_config import NumberColumn, TextColumn
 from core.amounts import require_amounts
 from core.audit.analytics.duplicates import exact_duplicates, near_duplicates
 from core.audit.analytics.fields import field_names, identifying_fields
-from core.formatting import counted, day, money
+from core.formatting import counted, day, money, shortened
 from pages.widgets.audit_tests.parts import as_money, show_groups
 from pages.widgets.filters.state import Opened
 from pages.widgets.work import awaited
@@ -26,7 +26,7 @@ def show_duplicates(opened: Opened) -> None:
             persist_state="session",
         )
         same = st.multiselect(
-            "The same amount and first day, and the same",
+            "Columns to compare, besides the amount and the first day",
             field_names(log),
             default=identifying_fields(log),
             key=f"duplicates same {opened.stored.id}",
@@ -49,7 +49,7 @@ def show_duplicates(opened: Opened) -> None:
             )
     key = f"duplicates {opened.key} {same!r}"
     columns = {
-        "values": TextColumn(" · ".join(same)),
+        "values": TextColumn(" · ".join(map(shortened, same))),
         "day": TextColumn("First day"),
         "amount": TextColumn("Amount", alignment="right"),
         "cases": NumberColumn("Cases", format="localized"),

@@ -5,6 +5,7 @@ from streamlit.column_config import NumberColumn, TextColumn
 
 from core.audit.analytics.fields import field_names, reference_field
 from core.audit.analytics.gaps import sequence_gaps
+from core.formatting import shortened
 from pages.widgets.audit_tests.parts import show_groups
 from pages.widgets.filters.state import Opened
 from pages.widgets.work import awaited
@@ -51,5 +52,5 @@ def show_gaps(opened: Opened) -> None:
         gaps,
         {"within": TextColumn(within)} | _COLUMNS if within else _COLUMNS,
         key=f"gaps {log_id} {column!r} {within!r}",
-        title=lambda row: f"The cases around {row['first_missing']}",
+        title=lambda row: f"The cases around {shortened(row['first_missing'])}",
     )

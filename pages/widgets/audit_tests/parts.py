@@ -95,7 +95,7 @@ def show_groups(
     written: Callable[[pl.DataFrame], pl.DataFrame] = lambda rows: rows,
     figure: go.Figure | None = None,
 ) -> None:
-    """A test's table, and under it the cases of the row or bar that was clicked."""
+    """A test's table, and beside it the cases of the row or bar that was clicked."""
     show_cautions(groups.cautions)
     st.markdown(plain(groups.summary))
     if groups.rows.is_empty():

@@ -10,16 +10,17 @@ from pages.widgets.audit_tests.parts import refusals_explained
 from pages.widgets.filters.state import Opened
 
 _TESTS = {
-    "Benford's law": show_benford,
-    "Duplicates": show_duplicates,
-    "Round amounts": show_round_amounts,
-    "Gaps in numbers": show_gaps,
-    "Strata": show_strata,
+    "Benford's law": (show_benford, "Do the amounts begin with the digits that natural ones do?"),
+    "Duplicates": (show_duplicates, "Was anything recorded or paid twice?"),
+    "Round amounts": (show_round_amounts, "Were amounts estimated or made up?"),
+    "Gaps in numbers": (show_gaps, "Is a document missing from its sequence?"),
+    "Strata": (show_strata, "Which sizes of case hold the money?"),
 }
 
 
 def show_audit_tests(opened: Opened) -> None:
-    test = st.pills(
+    row = st.container(horizontal=True, vertical_alignment="center")
+    test = row.pills(
         "Test",
         _TESTS,
         default=next(iter(_TESTS)),
@@ -28,5 +29,7 @@ def show_audit_tests(opened: Opened) -> None:
         persist_state="session",
         label_visibility="collapsed",
     )
+    show_test, question = _TESTS[test]
+    row.caption(question)
     with refusals_explained():
-        _TESTS[test](opened)
+        show_test(opened)

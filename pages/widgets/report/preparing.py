@@ -7,11 +7,14 @@ from io import BytesIO
 import streamlit as st
 
 from core.amounts import varying_amount_notice
+from core.formatting import listed
 from core.progress import Progress
 from core.report.preparing import DEFAULT_TOP, make_workpaper
+from core.report.recipe import LONGEST_TITLE
 from core.report.workpaper import Workpaper
 from core.workspace.models import Models
 from core.workspace.store import Workspace
+from pages.widgets import access
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import link_to
@@ -35,9 +38,17 @@ def show_preparing(opened: Opened) -> None:
         st.caption("A workpaper covers the scope. To report on the view, make it the scope.")
     with st.form("workpaper", border=False):
         left, right = st.columns(2)
-        title = left.text_input("Title", placeholder=f"Workpaper: {opened.stored.name}")
-        name = right.text_input("Prepared by", current_reviewer())
-        case = left.text_input("Only this case", placeholder="Every case in scope")
+        title = left.text_input(
+            "Title", placeholder=f"Workpaper: {opened.stored.name}", max_chars=LONGEST_TITLE
+        )
+        member = access.signed_in()
+        if member:
+            right.text_input("Prepared by", name := member.signature, disabled=True)
+        else:
+            name = right.text_input("Prepared by", current_reviewer(), max_chars=LONGEST_TITLE)
+        case = left.text_input(
+            "Only this case", placeholder="A case id, or empty for every case in scope"
+        )
         top = right.number_input("Cases to list from the top of the ranking", 0, 1000, DEFAULT_TOP)
         is_asked = st.form_submit_button("Prepare", type="primary")
     if is_asked:
@@ -77,13 +88,18 @@ def _packed(make: "partial[Workpaper]", *, progress: Progress) -> tuple[Workpape
 
 def _offer(paper: Workpaper, pack: bytes) -> None:
     digest = sha256(pack).hexdigest()
-    st.success(plain(f"{paper.byline} It covers {paper.contents_in_words()}."))
+    st.success(
+        plain(f"{paper.byline} It covers {paper.contents_in_words()}."), icon=":material/check:"
+    )
     for notice in paper.notices:
         st.caption(plain(notice))
+    if paper.unfinished:
+        st.warning(plain(f"Still open: {listed(paper.unfinished)}."), icon=":material/pending:")
     with st.container(horizontal=True):
         download("The workpaper", lambda: pack, "workpaper.zip", inputs=digest)
         download("The report alone", lambda: paper.html, "report.html", inputs=digest)
     st.caption(
-        f"File the zip's SHA-256 apart from it: {digest}. "
-        "Prepare it again after any further verdict, rule or sample."
+        "Prepare it again after any further verdict, rule or sample. File the zip's SHA-256 apart "
+        "from it, so that a second person can tell that it is this one:"
     )
+    st.code(digest, language=None, width="content")

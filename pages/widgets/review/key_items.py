@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.column_config import NumberColumn, TextColumn
 
 from core.amounts import case_currencies
-from core.formatting import shortened
+from core.formatting import day_and_time, shortened
 from core.workspace.history import OUTCOMES, Standing
 from core.workspace.marks import LONGEST_NOTE
 from core.workspace.review_tables import case_list
@@ -105,6 +105,7 @@ def _outcome_form(sitting: Sitting, case: Standing, currency: str) -> None:
                 plain(f"Error amount ({currency})" if currency else "Error amount"),
                 value=last.error_amount if last else None,
                 format="%.2f",
+                help="The recorded amount less the right one, so negative if understated.",
                 key=f"{key} error_amount",
             )
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -114,6 +115,4 @@ def _outcome_form(sitting: Sitting, case: Standing, currency: str) -> None:
             st.form_submit_button("Save outcome", type="primary", on_click=save)
     show_problem()
     if last:
-        st.caption(
-            plain(f"Saved as {last.outcome}: {last.reviewer}, {last.time:%d %b %Y %H:%M %Z}")
-        )
+        st.caption(plain(f"Saved as {last.outcome}: {last.reviewer}, {day_and_time(last.time)}"))

@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import InputError
+from core.formatting import day_and_time
 from core.workspace.history import Entry, Verdict
 from core.workspace.marks import LONGEST_NOTE
 from core.workspace.store import StoredLog, Workspace
@@ -112,7 +113,7 @@ def badge(status: str) -> str:
 def in_words(entry: Entry) -> str:
     """A verdict as Markdown, with who gave it and when."""
     origin = f", from {entry.origin}" if entry.origin else ""
-    when = f"{entry.reviewer}, {entry.time:%d %b %Y %H:%M %Z}{origin}"
+    when = f"{entry.reviewer}, {day_and_time(entry.time)}{origin}"
     return f"{badge(str(entry.verdict))} {plain(entry.note)} :gray[{plain(when)}]"
 
 

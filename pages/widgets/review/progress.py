@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.amounts import totals_in_words
 from core.formatting import counted, percent
+from pages.widgets.access import may_change
 from pages.widgets.review.pad import saving
 from pages.widgets.review.sitting import SECOND_OPINIONS, Sitting
 from pages.widgets.text import plain
@@ -48,6 +49,7 @@ def choose_queue(sitting: Sitting) -> None:
             help="For all reviewers together. It starts as the list on the Ranking page.",
             key=key,
             on_change=keep_budget,
+            disabled=not may_change(),
         )
         st.toggle(
             "Give second opinions",
@@ -56,6 +58,7 @@ def choose_queue(sitting: Sitting) -> None:
             persist_state="session",
             on_change=sitting.show,
             args=(None,),
+            disabled=not may_change(),
         )
         st.caption(
             f"The queue draws from {counted(int(sitting.among.sum()), 'case')}: those in view, "

@@ -1,8 +1,6 @@
 """Who has reviewed what, and how far they agree."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import asdict
 
 import polars as pl
@@ -10,7 +8,7 @@ import streamlit as st
 from streamlit.column_config import NumberColumn, TextColumn
 
 from core.formatting import MISSING, percent
-from core.workspace.history import VERDICTS, Standing, person
+from core.workspace.review_tables import reviewer_table
 from core.workspace.reviewer_agreement import ReviewerAgreement, reviewer_agreement
 from pages.widgets.review.key_items import show_standings
 from pages.widgets.review.sitting import Sitting
@@ -40,7 +38,7 @@ def show_reviewers(sitting: Sitting) -> None:
         st.info("No verdicts to show. Give some under Next case.")
         return
     left, right = st.columns([2, 3], gap="large")
-    left.dataframe(_by_reviewer(cases.values()), hide_index=True)
+    left.dataframe(reviewer_table(cases.values()), hide_index=True)
     with right:
         _show_agreement(reviewer_agreement(cases.values()))
     split = {
@@ -70,13 +68,3 @@ def _show_agreement(agreement: ReviewerAgreement) -> None:
         st.metric("Krippendorff's alpha", alpha, help=_CHANCE)
     pairs = pl.DataFrame([asdict(pair) for pair in agreement.pairs]).fill_nan(None)
     st.dataframe(pairs, column_config=_PAIR_COLUMNS, hide_index=True, placeholder="")
-
-
-def _by_reviewer(cases: Iterable[Standing]) -> pl.DataFrame:
-    entries = [entry for case in cases for entry in case.opinions]
-    names = {person(entry.reviewer): entry.reviewer for entry in entries}
-    counts = Counter((person(entry.reviewer), entry.verdict) for entry in entries)
-    return pl.DataFrame(
-        {"Reviewer": name, **{v.capitalize(): counts[who, v] for v in VERDICTS}}
-        for who, name in sorted(names.items())
-    )

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from core.formatting import counted
+from core.formatting import counted, shortened
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.state import current_hits
 from pages.widgets.text import plain
@@ -17,6 +17,10 @@ def show_case_hits(opened: Opened, case_id: str) -> None:
     if not rows:
         st.caption(f"Checked against {checked}: no hits.")
         return
+    lines = (
+        f"- **{plain(shortened(rule, 200))}**: {plain(shortened(why, 600))}"
+        for rule, _, why in rows
+    )
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**Hits {len(rows):,} of {checked}**")
-        st.markdown("\n".join(f"- **{plain(rule)}**: {plain(why)}" for rule, _, why in rows))
+        st.markdown("\n".join(lines))

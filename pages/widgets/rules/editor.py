@@ -98,4 +98,4 @@ def _preview(opened: Opened, condition: Condition) -> None:
     st.markdown(f"**{counted(len(cases), 'hit')}**: {share} of the cases in scope.")
     st.caption(plain(f"{condition}."))
     for _, case_id, evidence in hits.table(cases[:_PREVIEWED]).iter_rows():
-        st.markdown(f"**{plain(shortened(case_id))}**: {plain(evidence)}")
+        st.markdown(f"**{plain(shortened(case_id))}**: {plain(shortened(evidence, 300))}")

@@ -12,6 +12,7 @@ from core.audit.rules.templates import TEMPLATES, Template
 from core.conditions.attributes import column_names
 from core.errors import InputError
 from core.formatting import counted, listed, shortened
+from pages.widgets.access import may_change
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.state import add_rules, current_rules, hits_of, set_rules
@@ -107,7 +108,7 @@ def open_text(opened: Opened) -> None:
         added = rules_as_toml(parse_rules(upload.getvalue())) if upload else ""
         text = st.text_area("TOML", "\n".join(filter(None, (saved, added))), height=340)
         with st.container(horizontal=True):
-            is_saving = st.button("Save", type="primary")
+            is_saving = st.button("Save", type="primary", disabled=not may_change())
             download("Download", text.encode, "rules.toml", inputs=text)
         if is_saving:
             rules = parse_rules(text.encode()) if text.strip() else ()

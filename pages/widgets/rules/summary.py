@@ -50,7 +50,7 @@ def choose_rule(opened: Opened, hits: Hits) -> int:
         known = labels[~np.isnan(labels)]
         line += f" Of all judged cases, hit or not, {percent(float(known.mean()))} are findings."
     else:
-        line += " Each rule's precision shows here once cases have verdicts or labels."
+        line += " Once cases have verdicts, you see how often each rule's hits are findings."
     table["about"] = [str(rule.condition) for rule in hits.rules]
     st.markdown(line)
     # Coming back from a case, people expect the rule that they left.

@@ -1,10 +1,13 @@
 """The Rules tab: the log's rules, and the hits of the one that is selected."""
 
 import numpy as np
+import polars as pl
 import streamlit as st
 
 from core.audit.rules.hits import Hits
 from core.audit.rules.rule import Rule
+from core.formatting import one_line, shortened
+from pages.widgets.access import may_change
 from pages.widgets.case_list import case_facts, open_on_click
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened, add_filters
@@ -25,18 +28,21 @@ _COLUMNS = {
 
 
 def show_rules(opened: Opened) -> None:
-    rules = current_rules(opened)
+    rules, is_locked = current_rules(opened), not may_change()
     buttons = st.container(horizontal=True)
     with buttons:
-        if st.button("New rule", icon=":material/add:"):
+        if st.button("New rule", icon=":material/add:", disabled=is_locked):
             open_editor(opened)
         if st.button(
             "Start from a template",
             type="secondary" if rules else "primary",
             icon=":material/library_books:",
+            disabled=is_locked,
         ):
             open_templates(opened)
-        wants_suggestions = st.button("Suggest rules", icon=":material/lightbulb:")
+        wants_suggestions = st.button(
+            "Suggest rules", icon=":material/lightbulb:", disabled=is_locked
+        )
         if st.button("As text", icon=":material/code:", help="Edit, load or download a rule file."):
             open_text(opened)
         if removed := st.session_state.get(_undo_key(opened)):
@@ -59,11 +65,17 @@ def _show_hits(opened: Opened, hits: Hits, place: int) -> None:
     rule, marks = hits.rules[place], hits.marks[place]
     cases, key = np.flatnonzero(marks & opened.selection.in_view), f"hits {opened.key} {hash(rule)}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        about = plain(str(rule.condition))
-        st.markdown(f"**{plain(rule.name)}**  \n:gray[{about}]", width="stretch")
-        if st.button("Edit", icon=":material/edit:"):
+        about = plain(shortened(str(rule.condition), 400))
+        st.markdown(f"**{plain(shortened(rule.name, 200))}**  \n:gray[{about}]", width="stretch")
+        if st.button("Edit", icon=":material/edit:", disabled=not may_change()):
             open_editor(opened, rule)
-        st.button("Remove", icon=":material/delete:", on_click=_remove, args=(opened, rule))
+        st.button(
+            "Remove",
+            icon=":material/delete:",
+            on_click=_remove,
+            args=(opened, rule),
+            disabled=not may_change(),
+        )
         # On a log that other filters have cut, the condition could pick other cases than these.
         is_filtered = bool(opened.selection.view_filters) or opened.log.fixed_amounts is not None
         st.button(
@@ -80,7 +92,8 @@ def _show_hits(opened: Opened, hits: Hits, place: int) -> None:
     page = page_of(len(cases), _PAGE_SIZE, noun="hit", key=key)
     table = Hits(hits.log, (rule,), marks[None]).table(cases[page])
     with table_place:
-        table = table.with_columns(case_facts(hits.log, cases[page]))
+        evidence = pl.Series("evidence", map(one_line, table["evidence"]), pl.String)
+        table = table.with_columns(evidence, *case_facts(hits.log, cases[page]))
         open_on_click(table, _COLUMNS, key=f"{key} from {page.start}", row_height=54)
 
 

@@ -31,24 +31,30 @@ _TREATMENTS = {
 
 
 def show_conclusion(evaluation: Evaluation) -> None:
-    settled = st.success if evaluation.within_tolerable else st.error
-    (st.info if evaluation.pending else settled)(plain(evaluation.conclusion))
+    if evaluation.pending:
+        st.info(plain(evaluation.conclusion), icon=":material/pending:")
+    elif evaluation.within_tolerable:
+        st.success(plain(evaluation.conclusion), icon=":material/check:")
+    else:
+        st.error(plain(evaluation.conclusion), icon=":material/error:")
     show_cautions(evaluation.notes)
     figures = {
-        "Known error": evaluation.known_error,
-        "Projected error": evaluation.projected_error,
-        "Upper bound": evaluation.upper_bound,
-        "Tolerable error": evaluation.tolerable_error,
+        "Known error": (evaluation.known_error, "Found in the cases that are examined in full."),
+        "Projected error": (evaluation.projected_error, "The likeliest total in the population."),
+        "Upper bound": (evaluation.upper_bound, "With an allowance for the luck of the draw."),
+        "Tolerable error": (evaluation.tolerable_error, "The most that the plan accepts."),
     }
     with st.container(horizontal=True, gap="large"):
         st.metric("Cases with an error", f"{evaluation.errors:,}", width="content")
-        for name, error in figures.items():
-            st.metric(name, plain(evaluation.figure(error)), width="content")
+        for name, (error, meaning) in figures.items():
+            st.metric(name, plain(evaluation.figure(error)), help=meaning, width="content")
     chart(bound_chart(evaluation), key="sample bound")
 
 
 def show_population(opened: Opened, sample: Sample, *, key: str) -> None:
-    st.subheader("The population")
+    st.subheader("The population", anchor=False)
+    if unusual := sample.unusual_amounts_in_words():
+        st.caption(unusual)
     if sample.interval:
         interval = money(sample.interval, sample.plan.currency or "")
         st.caption(

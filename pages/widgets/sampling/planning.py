@@ -6,6 +6,7 @@ from core.audit.sampling.plan import LARGEST_SEED, METHOD_NAMES, SamplePlan
 from core.audit.sampling.selection import draw_sample
 from core.formatting import counted
 from core.workspace.samples import Samples
+from pages.widgets.access import may_change
 from pages.widgets.audit_tests.parts import choose_currency
 from pages.widgets.filters.state import Opened
 from pages.widgets.review.reviewer import current_reviewer
@@ -48,15 +49,15 @@ def show_planning(opened: Opened, samples: Samples, *, choice: str) -> None:
     )
     in_scope = int(scope.case_ids.is_in(plan.key_items).sum())
     key_items = (
-        f"Key items are examined in full, on top of that: the scope has {in_scope:,}."
+        f"The review's key items ({in_scope:,}) are examined in full, on top of that."
         if in_scope
-        else "The scope has no key items yet. Those marked on the Review page are examined in full."
+        else "No case is a key item yet. Review first: key items are then examined in full."
     )
     units = counted(plan.size, "monetary unit" if method == "monetary" else "case")
     st.markdown(f"**Sample size: {units}**, from {counted(scope.n_cases, 'case')}. {key_items}")
     if opened.selection.view_filters:
         st.info("A sample ignores filters that only hide cases. To use them, make them the scope.")
-    if st.button("Draw the sample", type="primary"):
+    if st.button("Draw the sample", type="primary", disabled=not may_change()):
         with st.spinner("Drawing"):
             entry = samples.add(
                 draw_sample(scope, plan),

@@ -1,45 +1,68 @@
-"""The cases to examine, where each one's result is entered."""
+"""The cases to examine, where each one's result is entered.
 
-from urllib.parse import urlencode
+Each has an input of its own. In `st.data_editor`, a rerun that arrives while the next cell is being
+typed in drops that entry, or joins it to the one after.
+"""
 
-import polars as pl
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
 import streamlit as st
-from streamlit.column_config import LinkColumn, NumberColumn, SelectboxColumn, TextColumn
+from streamlit.delta_generator import DeltaGenerator
 
 from core.audit.sampling.evaluation import Errors
 from core.audit.sampling.results_file import results_table
 from core.errors import InputError
+from core.formatting import shortened
 from core.workspace.samples import SampleEntry, Samples
+from pages.widgets.access import may_change
 from pages.widgets.audit_tests.parts import as_money
 from pages.widgets.download import download_csv
-from pages.widgets.navigation import kept_address
+from pages.widgets.navigation import link_to
 from pages.widgets.paging import page_of
 from pages.widgets.review.reviewer import current_reviewer
 from pages.widgets.text import plain
 
-_RESULTS = {"Correct": 0.0, "Deviation": 1.0}
-_COLUMNS = {
-    "case_id": TextColumn("Case"),
-    "link": LinkColumn("Details", display_text="Open", width="small"),
-    "part": TextColumn("Why"),
-    "amount": TextColumn("Recorded amount", alignment="right"),
-}
+_RESULTS = {0.0: "Correct", 1.0: "Deviation"}
+_ROW_HEIGHT = 42
+
+
+@dataclass
+class _Input:
+    """A result that someone else changed gets a new input, so the old one cannot overwrite it."""
+
+    saved: float | None
+    key: str = field(default_factory=lambda: f"result {uuid4().hex}")
+
+
+def save_entries(samples: Samples, entry: SampleEntry) -> None:
+    """Called on each run too: the next entry can cut a run short, with its callbacks."""
+    inputs = _inputs(entry)
+    given = {case: st.session_state.get(one.key, one.saved) for case, one in inputs.items()}
+    if changed := {case: error for case, error in given.items() if error != inputs[case].saved}:
+        _record(samples, entry, changed)
+        for case, error in changed.items():
+            inputs[case].saved = error
 
 
 def show_results(samples: Samples, entry: SampleEntry, errors: Errors) -> None:
     table = results_table(samples.open(entry), errors)
     is_monetary = entry.plan.method == "monetary"
-    st.subheader("Cases to examine")
+    st.subheader("Cases to examine", anchor=False)
     st.caption(
         "Enter each case's error: the recorded amount less the audited one, so negative if "
-        "understated and 0 if correct. Entries are saved at once."
+        "understated and 0 if correct. Tab saves it and goes to the next case."
         if is_monetary
-        else "Choose each case's result. Entries are saved at once."
+        else "Choose each case's result. It is saved at once."
     )
-    table_place = st.container()
+    # Column by column, so that Tab goes from one input to the next.
+    cases, reasons, amounts, results = st.container(width=820).columns([3, 2, 2, 3], gap="small")
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(table.height, 10, noun="case", key=f"results page {entry.id}")
-        if pending := table["error"].null_count():
+        if (pending := table["error"].null_count()) and may_change():
             with st.popover("The rest are correct"):
                 st.button(
                     f"Record no error for the {pending:,} without a result",
@@ -49,44 +72,56 @@ def show_results(samples: Samples, entry: SampleEntry, errors: Errors) -> None:
                 )
         inputs = (entry.id, sorted(errors.items()))
         download_csv("The sample", lambda: table, "sample.csv", inputs=inputs)
-    rows = as_money(table[page], "amount")
-    links = [f"case?{urlencode(kept_address() | {'case': name})}" for name in rows["case_id"]]
-    reasons = [part.capitalize() for part in rows["part"]]
-    rows = rows.with_columns(link=pl.Series(links), part=pl.Series(reasons))
-    if is_monetary:
-        column = NumberColumn("Error", format="localized", step=0.01)
-    else:
-        column = SelectboxColumn("Result", options=list(_RESULTS))
-        rows = rows.with_columns(
-            pl.col("error").replace_strict({v: k for k, v in _RESULTS.items()}, default=None)
-        )
-    # A new key after each entry, so that an old edit never overwrites a colleague's result.
-    key = f"results {entry.id} {page.start} {len(samples.history(entry))}"
-    table_place.data_editor(
-        rows.select(*_COLUMNS, "error").to_pandas(),
-        column_config=_COLUMNS | {"error": column},
-        disabled=list(_COLUMNS),
-        hide_index=True,
-        height="content",
-        placeholder="Not examined",
-        key=key,
-        on_change=_record_edits,
-        args=(samples, entry, rows["case_id"].to_list(), key),
+    cases, reasons, amounts, results = (
+        column.container(gap="xxsmall") for column in (cases, reasons, amounts, results)
     )
+    cases.caption("Case")
+    reasons.caption("Why")
+    amounts.caption("Recorded amount", text_alignment="right")
+    results.caption("Error" if is_monetary else "Result")
+    for row in as_money(table[page], "amount").iter_rows(named=True):
+        with _cell(cases):
+            link_to("case", shortened(row["case_id"], 24), case=row["case_id"])
+        _cell(reasons).text(row["part"].capitalize())
+        _cell(amounts).text(shortened(row["amount"], 22), width="stretch", text_alignment="right")
+        with _cell(results):
+            _ask(samples, entry, row["case_id"], row["error"])
 
 
-def _record_edits(samples: Samples, entry: SampleEntry, case_ids: list[str], key: str) -> None:
-    edits = st.session_state[key]["edited_rows"].items()
-    errors = {case_ids[int(row)]: _RESULTS.get(edit["error"], edit["error"]) for row, edit in edits}
-    _record(samples, entry, errors)
+def _cell(column: DeltaGenerator) -> DeltaGenerator:
+    return column.container(height=_ROW_HEIGHT, border=False, vertical_alignment="center")
+
+
+def _ask(samples: Samples, entry: SampleEntry, case_id: str, error: float | None) -> None:
+    inputs, label = _inputs(entry), plain(f"Result of case {shortened(case_id)}")
+    if case_id not in inputs or inputs[case_id].saved != error:
+        inputs[case_id] = _Input(error)
+    key = inputs[case_id].key
+    st.session_state.setdefault(key, error)  # given as the default, it could not be withdrawn
+    shared: dict[str, Any] = {
+        "label_visibility": "collapsed",
+        "key": key,
+        "on_change": partial(save_entries, samples, entry),
+        "disabled": not may_change(),
+    }
+    if entry.plan.method == "monetary":
+        st.number_input(label, value=None, format="%.2f", placeholder="Not examined", **shared)
+    else:
+        st.segmented_control(label, _RESULTS, format_func=_RESULTS.__getitem__, **shared)
+
+
+def _inputs(entry: SampleEntry) -> dict[str, _Input]:
+    inputs: dict[str, _Input] = st.session_state.setdefault(f"results {entry.drawn_at}", {})
+    return inputs
 
 
 def _record_rest(samples: Samples, entry: SampleEntry) -> None:
+    save_entries(samples, entry)
     known, selected = samples.errors(entry), samples.open(entry).selected["case_id"]
     _record(samples, entry, {case_id: 0.0 for case_id in selected if case_id not in known})
 
 
-def _record(samples: Samples, entry: SampleEntry, errors: dict[str, float]) -> None:
+def _record(samples: Samples, entry: SampleEntry, errors: Mapping[str, float | None]) -> None:
     try:
         samples.record(entry, errors, reviewer=current_reviewer())
     except InputError as error:

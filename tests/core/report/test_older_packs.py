@@ -61,7 +61,7 @@ def test_a_change_to_all_three_files_is_found(run, file, old, new, named):
     [
         ("report.html", "No approval on file", "Approval on file"),
         ("report.html", "</style>", "article { display: none }</style>"),
-        ("report.html", ">  87 <", ">  90 <"),  # the count of another path
+        ("report.html", "\xa088 <", "\xa090 <"),  # the count of another path
         ("report.html", "</svg>", "<foreignObject>Approved</foreignObject></svg>"),
         ("workbook.xlsx", "No approval on file", "Approval on file"),
         ("workbook.xlsx", '<row r="2"', '<row hidden="1" r="2"'),

@@ -7,7 +7,18 @@ import fastexcel
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import SamplePlan, Samples, Verdicts, draw_sample, make_workpaper, verify_workpaper
+from core import (
+    SamplePlan,
+    Samples,
+    Verdicts,
+    draw_sample,
+    make_workpaper,
+    rank_cases,
+    verify_workpaper,
+)
+from core.report.in_workspace import verify_against
+from core.server.team import Member
+from core.workspace.models import Models
 from tests.packs import forged, members, zipped
 
 LOG = "case,activity,timestamp,user,amount\n" + "".join(
@@ -131,3 +142,31 @@ def test_one_case_alone_holds_no_other_label(run, file, workspace, source, label
     else:
         assert (alone.code, "--labels" in alone.err) == (2, True)
         assert run("verify", pack, source, "--labels", kept).code == 0
+
+
+def test_a_signed_in_name_is_the_only_one_that_can_prepare(workspace, source, monkeypatch):
+    member = Member("Auditor 3", "a3@example.org", is_reviewer=True)
+    monkeypatch.setattr("pages.widgets.access.signed_in", lambda: member)
+    page = AppTest.from_string("from pages.report import show; show()", default_timeout=60)
+    page.query_params["log"] = workspace.entries()[0].id
+    next(button for button in page.run().button if button.label == "Prepare").click().run()
+    paper, _ = page.session_state["work"]["Preparing the workpaper"].result()
+    assert paper.work.recipe.prepared_by == "Auditor 3 <a3@example.org>"
+
+
+def test_the_workspace_finds_the_saved_model_that_a_pack_names(workspace, source):
+    stored, models = workspace.add(source), Models(workspace)
+    model = models.path(models.save(rank_cases(stored.log), name="Last year"))
+    make_workpaper(stored, model=model).save(pack := BytesIO())
+    assert verify_against(workspace, stored, pack.getvalue())
+
+
+def test_long_cases_and_texts_are_cut_and_it_says_so(file, monkeypatch):
+    monkeypatch.setattr("core.report.preparing._STEPS_A_CASE", 3)
+    source = file("case_id,activity\n" + f"1,{'x' * 10_000}\n1,Pay\n" * 5)
+    paper = make_workpaper(source, case="1")
+    assert list(paper.table("Steps")["Activity"]) == ["x" * 10_000, "Pay", "x" * 10_000]
+    assert b"only the first 3 steps" in paper.html
+    assert b"x" * 101 not in paper.html
+    paper.save(pack := BytesIO())
+    assert verify_workpaper(pack, source)
