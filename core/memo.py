@@ -2,17 +2,26 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import wraps
 from threading import RLock
 from typing import Concatenate, ParamSpec, TypeVar, cast
+from weakref import WeakValueDictionary
 
+from .holding import hold
 from .log import EventLog
 from .progress import stop_if_cancelled
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_KEPT_PER_FUNCTION = 6
+_KEPT_PER_FUNCTION = 6  # beyond those that someone holds
+
+
+@dataclass(eq=False)
+class _Entry:
+    lock: RLock = field(default_factory=RLock)
+    result: list[object] = field(default_factory=list)
 
 
 def per_log(
@@ -28,12 +37,16 @@ def per_log(
     @wraps(compute)
     def remembered(log: EventLog, /, *args: P.args, **kwargs: P.kwargs) -> R:
         key = (args, frozenset(item for item in kwargs.items() if item[0] != "progress"))
-        guard, entries = log.memo.setdefault(name, (RLock(), OrderedDict()))
+        if name not in log.memo:
+            log.memo.setdefault(name, (RLock(), OrderedDict(), WeakValueDictionary()))
+        guard, latest, alive = log.memo[name]
         with guard:
-            lock, result = entries.setdefault(key, (RLock(), []))
-            entries.move_to_end(key)
-            if len(entries) > _KEPT_PER_FUNCTION:
-                entries.popitem(last=False)
+            entry = latest[key] = alive.setdefault(key, _Entry())
+            latest.move_to_end(key)
+            if len(latest) > _KEPT_PER_FUNCTION:
+                latest.popitem(last=False)
+        hold(entry)
+        lock, result = entry.lock, entry.result
         while not lock.acquire(timeout=0.1):
             stop_if_cancelled()
         try:
