@@ -8,7 +8,7 @@ from ..comparison.groups import Groups
 from ..comparison.times import QUANTILES
 from ..formatting import counted, duration, percent
 from .difference_map import GROUP_COLOURS
-from .style import chart_text, styled
+from .style import WHITE, chart_text, styled
 
 _HATCHES, _SYMBOLS = ("", "/"), ("square", "circle")  # so that colour is not the only sign
 _TICKS = (0, 1, 10, 60, 600, 3600, 6 * 3600, *(days * 86_400 for days in (1, 7, 30, 365, 3650)))
@@ -31,7 +31,8 @@ def paired_bars(table: pl.DataFrame, groups: Groups, *, most: int = 8) -> go.Fig
             text=[f"{percent(cases / group.size)} · {cases:,}" for cases in table[column]],
             hovertext=[chart_text(name, 100) for name in table["activity"]],
             name=chart_text(group.name),
-            marker={"color": GROUP_COLOURS[side], "pattern": {"shape": _HATCHES[side]}},
+            marker_color=GROUP_COLOURS[side],
+            marker_pattern={"shape": _HATCHES[side], "fillmode": "overlay", "fgcolor": WHITE},
             orientation="h",
             textposition="outside",
             cliponaxis=False,
