@@ -7,9 +7,8 @@ import numpy as np
 
 from .amounts import amount_totals, totals_in_words
 from .arrays import Floats, Ints, Mask
-from .conditions.activities import EndsWith, HasActivity, StartsWith
 from .conditions.condition import Condition
-from .conditions.follows import Follows
+from .conditions.on_the_map import condition_of
 from .drawing.map_labels import Row, heading, times
 from .errors import InputError
 from .features.labels import case_labels
@@ -42,15 +41,13 @@ def map_part(log: EventLog, subject: Subject) -> MapPart | None:
 
 def meaning_of(subject: Subject) -> tuple[str, Condition]:
     match subject:
-        case str():
-            return heading(subject), HasActivity(subject)
         case Marker.START, str(name):
-            return f"Starts with {heading(name)}", StartsWith((name,))
+            title = f"Starts with {heading(name)}"
         case str(name), Marker.END:
-            return f"Ends with {heading(name)}", EndsWith((name,))
-        case str(source), str(target):
-            return heading(subject), Follows(source, target, directly=True)
-    raise ValueError(subject)
+            title = f"Ends with {heading(name)}"
+        case _:
+            title = heading(subject)
+    return title, condition_of(subject)
 
 
 def figures_of(graph: ProcessGraph, subject: Subject) -> Row | None:

@@ -9,6 +9,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
+from ...errors import InputError
+
 # Beyond what skops trusts by itself: scikit-learn's estimators and NumPy's arrays.
 _TRUSTED = ["sklearn.tree._tree.Tree"]
 # skops would build any estimator, and some read files: a `CountVectorizer`, for one.
@@ -29,10 +31,17 @@ def estimator_bytes(estimator: Any) -> bytes:
 
 
 def read_booster(content: bytes) -> Any:
-    from xgboost import Booster
+    from xgboost import Booster, __version__
 
     if not content.startswith(b'{"'):
         raise ValueError("not XGBoost's JSON")
+    # An older XGBoost may read a newer one's trees without complaint, and score them wrongly.
+    major, minor = json.loads(content)["version"][:2]
+    if [major, minor] > [int(part) for part in __version__.split(".")[:2]]:
+        raise InputError(
+            f"This model was saved with XGBoost {major:d}.{minor:d}, and {__version__} is "
+            "installed here. Update XGBoost to use it."
+        )
     return Booster(model_file=bytearray(content))
 
 

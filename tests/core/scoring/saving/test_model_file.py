@@ -15,7 +15,7 @@ from core.scoring.classifiers.training import train_classifier
 from core.scoring.methods import DETECTORS
 from core.scoring.saving import model_file
 from core.scoring.saving.classes import STORED_NAMES, class_named, name_of
-from core.scoring.saving.estimators import estimator_bytes, read_estimator
+from core.scoring.saving.estimators import estimator_bytes, read_booster, read_estimator
 from tests.core.scoring.saving.logs import payment_rows, payments
 
 LOG = payments()
@@ -178,6 +178,11 @@ def test_an_estimator_that_could_read_files_is_refused():
     forest.estimators_.append(CountVectorizer(input="filename"))
     with pytest.raises(ValueError, match="no model holds"):
         read_estimator(estimator_bytes(forest))
+
+
+def test_trees_of_a_newer_xgboost_are_refused():
+    with pytest.raises(InputError, match=r"saved with XGBoost 99\.1"):
+        read_booster(b'{"learner": {}, "version": [99, 1, 0]}')
 
 
 def test_the_command_saves_and_applies(run, file, tmp_path):
