@@ -36,7 +36,7 @@ def show() -> None:
     chosen = current_shortlist(opened, ranking) if ranking else None
     with top:
         wanted = search_box(selection.whole)
-        if chosen and index is not None:
+        if chosen and index is not None and not wanted:
             note_place(chosen, index)
             step_buttons(chosen, index)
 

@@ -30,7 +30,7 @@ def show() -> None:
     selection = opened.selection
     choose_method(opened, top)
     analysis, ranking = current_analysis(opened), current_ranking(opened)
-    about, spread = st.columns([5, 3], gap="medium")
+    about, spread = st.columns([2, 1])
     with about:
         st.write(METHODS[analysis.method].about)
         show_notices(opened)
@@ -72,11 +72,11 @@ def show() -> None:
 
 def _sum_up(chosen: Shortlist) -> None:
     known = chosen.known_findings
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Your list:** {plain(' '.join([f'{chosen}.', *chosen.notes, known]))}")
-        if known and st.button("Learn from the labels", icon=":material/school:", type="tertiary"):
-            st.session_state["last models tab"] = "Learn from labels"
-            go_to("models")
+    words, offer = st.columns([5, 1], vertical_alignment="center")
+    words.markdown(f"**Your list:** {plain(' '.join([f'{chosen}.', *chosen.notes, known]))}")
+    if known and offer.button("Learn from labels", icon=":material/school:", width="stretch"):
+        st.session_state["last models tab"] = "Learn from labels"
+        go_to("models")
 
 
 def _offer_downloads(

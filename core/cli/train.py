@@ -161,5 +161,7 @@ def _say_tests(training: Training, trial: Trial, capacity: int) -> None:
 
 
 def _cells(test: Evaluation) -> str:
-    figures = ((test.metrics[name], *test.intervals[name]) for name in METRIC_TITLES)
-    return "  ".join("{:.2f} ({:.2f} to {:.2f})".format(*each) for each in figures)
+    return "  ".join(
+        f"{test.metrics[name]:.2f} ({test.interval_in_words(name) or 'few cases':^12})"
+        for name in METRIC_TITLES
+    )

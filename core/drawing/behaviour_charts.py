@@ -19,7 +19,7 @@ MOST_POINTS = 500
 _MOST_FLAGGED = 3000
 _MOST_ON_A_LINE = 250
 _BAND = translucent(SKY, 0.2)
-_DAY = 86_400
+_TIME_UNITS = ((" d", 1), (" h", 24), (" min", 1440), (" s", 86_400))
 _MARGIN = 1.7  # on the scale of durations, enough to take in a tick
 
 
@@ -41,7 +41,7 @@ def amount_history_chart(
     title = f"Amount in {chart_text(currency)}" if currency else "Amount"
     # A band is at its widest while little is known, and must not set the scale.
     amounts = history["amount"].to_numpy()
-    top = max(amounts.max(), *band["limit"].tail(1), 0)
+    top = max(amounts.max(), *band["limit"].tail(1).clip(None, 3 * amounts.max()), 0)
     span = [1.08 * min(amounts.min(), -0.03 * top), 1.08 * top]
     return _history(traces, history, changes, title).update_yaxes(range=span, exponentformat="none")
 
@@ -78,17 +78,20 @@ def peer_chart(table: pl.DataFrame, title: str) -> go.Figure:
 
 def trend_chart(table: pl.DataFrame, measure: str) -> go.Figure:
     """Periods that the log covers only in part are grey and hatched."""
-    values, whole = table[measure].to_list(), table["is_whole"].to_list()
-    show = (lambda days: duration(days * _DAY)) if measure == DURATION else number
+    whole = table["is_whole"].to_list()
+    sign, a_day = _time_unit(table[measure]) if measure == DURATION else ("", 1)
+    heights = (table[measure] * a_day).to_list()
     bars = go.Bar(
         x=table["period"].to_list(),
-        y=values,
+        y=heights,
         marker_color=[BLUE if is_whole else GREY for is_whole in whole],
         marker_pattern={"shape": ["" if is_whole else "/" for is_whole in whole], "size": 5},
-        hovertext=["" if value is None else show(value) for value in values],
+        hovertext=["" if height is None else number(height) + sign for height in heights],
         hovertemplate="%{hovertext}, from %{x|%-d %b %Y}<extra></extra>",
     )
-    return with_dates_across(styled(go.Figure(bars), height=160), table["period"])
+    figure = styled(go.Figure(bars), height=160).update_yaxes(ticksuffix=sign)
+    figure.update_xaxes(nticks=4, tickangle=0)
+    return with_dates_across(figure, table["period"])
 
 
 def period_matrix_chart(matrix: PeriodMatrix) -> go.Figure:
@@ -111,6 +114,12 @@ def period_matrix_chart(matrix: PeriodMatrix) -> go.Figure:
     figure = styled(go.Figure(cells), height=140 + 22 * len(names))
     figure.update_xaxes(type="category", showgrid=False, range=[-0.5, len(names) - 1.5])
     return figure.update_yaxes(type="category", showgrid=False, range=[len(names) - 0.5, 0.5])
+
+
+def _time_unit(days: pl.Series) -> tuple[str, int]:
+    """The longest unit of which the highest value has two, and how many make a day."""
+    highest = days.fill_null(0).to_numpy().max(initial=0)
+    return next((unit for unit in _TIME_UNITS if highest * unit[1] >= 2), _TIME_UNITS[-1])
 
 
 def _line(table: pl.DataFrame, column: str, name: str, colour: str, **look: object) -> go.Scatter:

@@ -75,7 +75,7 @@ def _grid(
         mode="markers+text",
         marker={"symbol": "square", "size": row_height - 2, "color": "rgba(0,0,0,0)"},
         text=[f"{counts[cell]:,}" for cell in notes],
-        textfont={"size": 11, "color": [WHITE if shades[c] > 0.72 else INK for c in notes]},
+        textfont={"size": 11, "color": [WHITE if shades[c] > 0.83 else INK for c in notes]},
         unselected={"textfont": {"color": INK}},
         hovertext=list(notes.values()),
         hoverinfo="text",

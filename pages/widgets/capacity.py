@@ -81,23 +81,23 @@ def choose_list(opened: Opened, ranking: Ranking) -> None:
                 "Cut off at",
                 (False, True),
                 format_func=("A number of cases", "A share of the amount").__getitem__,
-                width=200,
+                width=190,
                 **bound("cuts_by_amount", capacity_is_set=True),
             )
         if choice.cuts_by_amount:
             limits: dict[str, Any] = {"min_value": 0.1, "max_value": 100.0, "step": 5.0}
             share = bound("percent", capacity_is_set=True)
-            st.number_input("Percent to cover", format="%g", width=150, **limits, **share)
+            st.number_input("Percent to cover", format="%g", width=125, **limits, **share)
         else:
             top = bound("top", capacity_is_set=True)
-            st.number_input("Cases to review", min_value=1, step=10, width=150, **top)
+            st.number_input("Cases to review", min_value=1, step=10, width=125, **top)
         if currencies:
             st.selectbox(
                 "Order by",
                 (False, True),
                 format_func=("Score", "Score and amount").__getitem__,
                 help=f"By score and amount: {weighting_in_words(ranking.method)}",
-                width=180,
+                width=165,
                 **bound("by_amount"),
             )
         if choice.currency and len(currencies) > 1:
@@ -109,6 +109,7 @@ def choose_list(opened: Opened, ranking: Ranking) -> None:
                 list(kinds),
                 format_func=lambda kind: f"{REASON_KINDS[kind]} ({kinds[kind].sum():,})",
                 placeholder="Any",
+                width=170 if currencies and not choice.kinds else "stretch",
                 help="Keeps the cases with any of these. The figure counts such cases in scope.",
                 **bound("kinds"),
             )

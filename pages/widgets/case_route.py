@@ -54,8 +54,8 @@ def show_route(log: EventLog, index: int) -> None:
             placeholder="",
             height="content" if paths.height <= 15 else 560,
             column_config={
-                "source": "Step",
-                "target": "Followed by",
+                "source": Column("Step", width=125),
+                "target": Column("Followed by", width=125),
                 "count": NumberColumn("Times", format="%,d"),
                 "wait": Column("Wait", help="The median, where the path is taken more than once."),
                 "log_wait": Column("Usual wait", help="The median on this path in the whole log."),

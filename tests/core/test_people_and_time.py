@@ -102,7 +102,7 @@ def test_a_dots_row_names_its_case(axis):
     dots = dots_of(log, order="duration")
     for trace in dotted_chart(dots, ["A"], axis=axis).data:
         for row, note in zip(trace.y, trace.hovertext, strict=True):
-            assert note.startswith(f"Case {log.case_ids[int(dots.cases[row])]}<br>")
+            assert note.startswith(f"{log.case_ids[int(dots.cases[row])]}<br>")
             assert "<" not in note.replace("<br>", "")
 
 

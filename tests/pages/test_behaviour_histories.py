@@ -32,7 +32,7 @@ def tab(workspace, file, monkeypatch):
 def test_a_plain_table_opens_on_the_most_unusual_history(tab):
     words = tab(None)[1]
     assert "customer “c3”" in words
-    assert "Out of line:" in words
+    assert "6 cases, the most unusual first" in words
 
 
 def test_the_other_tabs_say_what_they_found(tab):

@@ -19,6 +19,8 @@ METRIC_TITLES = {
 THRESHOLD = 0.5  # for accuracy and F1
 DEFAULT_CAPACITY = 100
 
+FEW_FINDINGS = 30  # below this, a test's figures are rough
+_FEWEST_FOR_AN_INTERVAL = 5
 _RESAMPLES = 500
 _MOST_LEVELS = 20_000
 
@@ -84,6 +86,18 @@ class Evaluation:
         capacity = min(max(capacity, 1), len(self.labels))
         flagged, found = np.append(0, np.cumsum(yes + no)), np.append(0, np.cumsum(yes))
         return float(np.interp(capacity, flagged, found) / capacity)
+
+    @property
+    def telling_capacity(self) -> int:
+        """`DEFAULT_CAPACITY`, or fewer where that would take in most of the cases."""
+        return min(DEFAULT_CAPACITY, max(len(self.labels) // 10, self.n_findings))
+
+    def interval_in_words(self, metric: str) -> str:
+        """Empty where resampling would claim a certainty that so few cases cannot give."""
+        low, high = self.intervals[metric]
+        fewest = min(self.n_findings, len(self.labels) - self.n_findings)
+        is_known = fewest >= _FEWEST_FOR_AN_INTERVAL and (low < high or fewest >= FEW_FINDINGS)
+        return f"{low:.2f} to {high:.2f}" if is_known else ""
 
     def threshold_at(self, capacity: int) -> float:
         """The highest threshold that flags at least so many cases, or else all."""

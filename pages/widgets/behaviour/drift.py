@@ -13,7 +13,7 @@ from core.scoring.behaviour.log_drift import (
     PeriodMatrix,
     period_matrix,
 )
-from core.scoring.behaviour.trends import find_trends
+from core.scoring.behaviour.trends import DURATION, find_trends
 from pages.widgets.behaviour.parts import lacks_times
 from pages.widgets.chart import chart
 from pages.widgets.compare.differences import show_differences
@@ -56,7 +56,8 @@ def _show_trends(log: EventLog, key: str) -> None:
     places = st.columns(min(len(trends.directions), _CHARTS_A_ROW))
     for place, (measure, direction) in enumerate(trends.directions.items()):
         with places[place % _CHARTS_A_ROW]:
-            st.markdown(f"**{plain(shortened(measure))}**  \n:gray[{direction.capitalize()}]")
+            title = "Median duration" if measure == DURATION else shortened(measure)
+            st.markdown(f"**{plain(title)}**  \n:gray[{direction.capitalize()}]")
             chart(trend_chart(trends.table, measure), f"trend {place}")
     words = f"By the {trends.unit} in which a case starts. Hatched bars cover only part of one."
     if log.n_events > log.n_cases:

@@ -22,6 +22,7 @@ from pages.widgets.case_list import open_on_click, show_cases
 from pages.widgets.chart import chart, selected_points
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
+from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.navigation import go_to
 from pages.widgets.paging import page_of
 from pages.widgets.text import plain
@@ -51,19 +52,27 @@ def show_entity(opened: Opened, column: str, entity: str) -> None:
     shown = history.filter(opened.selection.in_view[history["case"].to_numpy()])
     flagged = shown.filter("flagged").sort("score", descending=True, maintain_order=True)
     flagged = flagged.unique("case", keep="first", maintain_order=True)
-    if flagged.height:
-        st.markdown(f"**Out of line: {counted(flagged.height, 'case')}**")
-        place = st.container()
-        page = page_of(flagged.height, 5, noun="case", key=f"flagged {key}")
-        rows = flagged[page].with_columns(day=pl.Series(list(map(day, flagged[page]["time"]))))
-        with place:
-            open_on_click(rows, _FLAGGED, key=f"flagged {key} {page.start}", row_height=76)
-    else:
-        st.caption("None of these cases is out of line with what came before it.")
-    _show_peers(log, column, entity, currency, key)
-    st.markdown("**Its cases**")
-    show_cases(log, cases[opened.selection.in_view[cases]], key=f"entity {key}")
+    views = {
+        "Out of line": lambda: _show_flagged(flagged, key),
+        "Beside its peers": lambda: _show_peers(log, column, entity, currency, key),
+        "Its cases": lambda: show_cases(
+            log, cases[opened.selection.in_view[cases]], key=f"entity {key}"
+        ),
+    }
+    show_open_tab(views, key="entity view")
     download_csv("This history", lambda: history.drop("case"), "history.csv", inputs=key)
+
+
+def _show_flagged(flagged: pl.DataFrame, key: str) -> None:
+    if flagged.is_empty():
+        st.caption("None of these cases is out of line with what came before it.")
+        return
+    st.caption(f"{counted(flagged.height, 'case')}, the most unusual first. Click one to open it.")
+    place = st.container()
+    page = page_of(flagged.height, 5, noun="case", key=f"flagged {key}")
+    rows = flagged[page].with_columns(day=pl.Series(list(map(day, flagged[page]["time"]))))
+    with place:
+        open_on_click(rows, _FLAGGED, key=f"flagged {key} {page.start}", row_height=84)
 
 
 def _show_history(
@@ -96,7 +105,6 @@ def _show_history(
 
 
 def _show_peers(log: EventLog, column: str, entity: str, currency: str, key: str) -> None:
-    st.markdown("**Beside its peers**")
     try:
         groups = awaited("Finding its peers", find_peer_groups, log, column)
     except InputError as error:

@@ -19,8 +19,8 @@ from pages.widgets.work import awaited
 
 _LISTED_PAIRS = 1000
 _COLUMNS = {
-    "source": st.column_config.TextColumn("From"),
-    "target": st.column_config.TextColumn("To"),
+    "source": st.column_config.TextColumn("From", width=120),
+    "target": st.column_config.TextColumn("To", width=120),
     "count": st.column_config.NumberColumn("Handovers", format="localized"),
     "cases": st.column_config.NumberColumn("Cases", format="localized"),
 }

@@ -6,7 +6,7 @@ import streamlit as st
 from core.drawing.classifier_charts import LATER, SHUFFLED, precision_recall
 from core.formatting import counted
 from core.progress import Progress, unwatched
-from core.scoring.classifiers.evaluation import DEFAULT_CAPACITY, METRIC_TITLES, Evaluation
+from core.scoring.classifiers.evaluation import FEW_FINDINGS, METRIC_TITLES, Evaluation
 from core.scoring.classifiers.training import Training, Trial
 from pages.widgets.capacity import chosen_capacity
 from pages.widgets.chart import chart
@@ -19,7 +19,6 @@ _MEANINGS = {
     "average_precision": "The share of flags that are right, averaged down the list. Chance gives "
     "the share of findings.",
 }
-_FEW_FINDINGS = 30
 
 
 def show_headline(training: Training, trial: Trial) -> None:
@@ -29,7 +28,7 @@ def show_headline(training: Training, trial: Trial) -> None:
         if trial.later_period:
             _show_figures(trial.later_period)
             text = f"Tested on {training.period}."
-            if (findings := trial.later_period.n_findings) < _FEW_FINDINGS:
+            if (findings := trial.later_period.n_findings) < FEW_FINDINGS:
                 text += f" With only {counted(findings, 'finding')}, these figures are rough."
             st.caption(text)
         else:
@@ -56,7 +55,7 @@ def show_quality(opened: Opened, trial: Trial) -> None:
     with review:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             test = tests[st.selectbox("Test", list(tests), width=200)]
-            usual = chosen_capacity(opened, lambda: trial.ranking) or DEFAULT_CAPACITY
+            usual = chosen_capacity(opened, lambda: trial.ranking) or test.telling_capacity
             capacity = st.number_input("Cases you can review", 1, value=usual, step=10, width=200)
         capacity = min(capacity, len(test.cases))
         st.markdown(plain(test.top_in_words(capacity)))
@@ -82,8 +81,8 @@ def _model_table(training: Training, *, progress: Progress = unwatched) -> pl.Da
                 METRIC_TITLES if place == 0 else ("roc_auc", "average_precision", "accuracy")
             ):
                 title = METRIC_TITLES[metric] + (", shuffled" if place else "")
-                interval = f" ({_interval(test, metric)})" if metric == "roc_auc" else ""
-                row[title] = f"{test.metrics[metric]:.3f}{interval}"
+                interval = test.interval_in_words(metric) if metric == "roc_auc" else ""
+                row[title] = f"{test.metrics[metric]:.3f}{interval and f' ({interval})'}"
         rows.append(row)
     return pl.DataFrame(rows)
 
@@ -94,12 +93,14 @@ def _tests(trial: Trial) -> dict[str, Evaluation]:
 
 
 def _show_figures(test: Evaluation) -> None:
-    st.markdown(plain(test.top_in_words(min(DEFAULT_CAPACITY, max(len(test.cases) // 10, 1)))))
+    st.markdown(plain(test.top_in_words(test.telling_capacity)))
     chance = {"roc_auc": 0.5, "average_precision": test.labels.mean()}
     for column, metric in zip(st.columns(2), chance, strict=True):
         with column.container(gap=None):
             st.metric(METRIC_TITLES[metric], f"{test.metrics[metric]:.2f}", help=_MEANINGS[metric])
-            st.caption(f"95% interval {_interval(test, metric)}; chance {chance[metric]:.2g}")
+            interval = test.interval_in_words(metric)
+            sure = f"95% interval {interval}" if interval else "Too few cases for an interval"
+            st.caption(f"{sure}; chance {chance[metric]:.2g}")
 
 
 def _show_confusion(test: Evaluation, capacity: int) -> None:
@@ -114,7 +115,3 @@ def _show_confusion(test: Evaluation, capacity: int) -> None:
     ties = " Cases that tie with the last are flagged too."
     flagged = counts.found + counts.false_alarms
     st.caption(f"That flags scores of {threshold:.3g} or more.{ties * (flagged > capacity)}")
-
-
-def _interval(test: Evaluation, metric: str) -> str:
-    return "{:.2f} to {:.2f}".format(*test.intervals[metric])

@@ -52,10 +52,11 @@ def _show_tests(found: Segmentation) -> None:
     with picture:
         chart(precision_against_recall(found.tests), "segment precision")
     for part, test in found.tests.items():
-        low, high = test.intervals["average_precision"]
+        interval = test.interval_in_words("average_precision")
+        sure = f"95% interval {interval}" if interval else "Too few cases for an interval"
         figures.markdown(
             f"**{PARTS[part][0]}: average precision {test.metrics['average_precision']:.2f}**  \n"
-            f":gray[95% interval {low:.2f} to {high:.2f}; a random order gets "
+            f":gray[{sure}; a random order gets "
             f"{test.labels.mean():.2f}. {counted(test.n_findings, 'finding')} in "
             f"{counted(len(test.cases), 'case')}. {_MEANINGS[part]}]"
         )

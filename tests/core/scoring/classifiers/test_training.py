@@ -157,3 +157,11 @@ def test_recency_weights_even_out_the_share_of_findings_and_favour_later_cases()
     old, new = np.average(labels.reshape(2, -1), weights=weights, axis=1)
     assert new == pytest.approx(old, abs=0.03)
     assert weights[1].sum() > 2 * weights[0].sum()
+
+
+def test_two_findings_on_top_get_no_interval():
+    labels = np.array([1.0, 1.0, *[0.0] * 10])
+    test = Evaluation(np.arange(12), labels, np.linspace(1, 0, 12))
+    assert test.intervals["roc_auc"] == (1, 1)
+    assert test.interval_in_words("roc_auc") == ""
+    assert test.threshold_at(3) == pytest.approx(9 / 11)
