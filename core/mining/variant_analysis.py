@@ -112,7 +112,7 @@ class VariantAnalysis:
         """The common variants that have this group's deviation too. The group leaves them out."""
         says = self.groups.codes.row(group, named=True)
         same = self.compared.said.filter(**says)["alignment"].to_numpy()
-        return same[(same < self.n_common) & (self.n_cases[same] > 0)]
+        return np.asarray(same[(same < self.n_common) & (self.n_cases[same] > 0)])
 
     def route(self, variant: int) -> Route:
         events = self.log.case_events(int(self.variants.first_case[variant]))

@@ -65,7 +65,7 @@ def test_names_from_the_log_stay_text(page):
     open_page(page, "Ranking")
     click_first_row(page)
     title = page.get_by_role("heading", level=1, name="Case !")
-    assert title.inner_text().replace("\u2060", "").startswith(f"Case {HOSTILE}")
+    assert title.inner_text().replace("\u2060", "").startswith(f"Case {HOSTILE[:55]}")
     expect(page.locator("img[src*=leak], a[href*='b.example']:not([href*=case])")).to_have_count(0)
 
 

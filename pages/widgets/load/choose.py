@@ -3,6 +3,7 @@
 from importlib import import_module
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.formatting import shortened
 from core.reading.settings import ReadSettings
@@ -30,6 +31,7 @@ def choose_log(open_name: str | None) -> None:
     """The top of the Load page. Once a log is open, the ways to another one fold away."""
     workspace = Workspace.default()
     title_row(shortened(open_name or "Load a log"))
+    place: DeltaGenerator
     if open_name:
         place = st.expander("Load another log", key=f"another log {st.query_params['log']}")
     else:

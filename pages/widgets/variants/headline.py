@@ -29,10 +29,8 @@ def explained(scope: EventLog, common_share: float, view: Filters) -> VariantAna
 
 
 def show_headline(analysis: VariantAnalysis) -> None:
-    n_shown, n_rare = (
-        int(analysis.shown.sum()),
-        np.count_nonzero(analysis.n_cases[analysis.n_common :]),
-    )
+    n_shown = int(analysis.shown.sum())
+    n_rare = int((analysis.rare_first >= analysis.n_common).sum())
     variants = counted(len(analysis.rare_first), "variant")
     words = [f"**{variants}** among {counted(n_shown, 'case')}.", *_about_references(analysis)]
     if len(analysis.groups):
