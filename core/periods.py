@@ -18,7 +18,7 @@ Limits = tuple[float, float]
 
 def weekday_of(days: NDArray[Any]) -> NDArray[Any]:
     """Monday is 0, for days since 1970, which began on a Thursday."""
-    return (days + 3) % 7
+    return np.asarray((days + 3) % 7)
 
 
 @per_log

@@ -313,7 +313,7 @@ def test_the_dashboard_opens_the_merged_map_and_the_top_cases(
     assert "**Rank 2** of 1,041" in shown("case").markdown[0].value
     assert shown("map").caption[0].value.startswith("All 1,041 cases")
     assert "needs the whole log" in shown("audit").info[0].value
-    assert shown("load").header[0].value == "purchases"
+    assert shown("load").title[0].value == "purchases"
 
 
 def test_partitions_never_settle_a_decimal_mark_differently(run, dask, tmp_path):
