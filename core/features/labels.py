@@ -1,5 +1,7 @@
 """A log's label column as one answer a case, however people wrote it."""
 
+from unicodedata import normalize
+
 import numpy as np
 import polars as pl
 
@@ -116,5 +118,9 @@ def _chosen_meanings(column: str, words: dict[str, str], finding: str) -> dict[s
 
 
 def _word(value: str) -> str:
-    word = value.strip().casefold().removesuffix(".0")
+    """
+    >>> _word(" Normal."), _word("1.0"), _word("not_fraud")
+    ('normal', '1', 'not fraud')
+    """
+    word = normalize("NFKC", value).strip().casefold().removesuffix(".0").removesuffix(".")
     return word if word.startswith("-") else word.replace("_", " ").replace("-", " ")

@@ -1,6 +1,7 @@
 """A feature's value as the start of a sentence about one case."""
 
 from ..formatting import counted, quoted
+from .derived import Derived
 from .feature import NIGHT, Feature
 
 # What the counted steps have in common.
@@ -28,7 +29,18 @@ def statement(feature: Feature, value: float) -> str:
     """
     >>> statement(Feature("activity", "Pay"), 2), statement(Feature("performer", "Ann"), 1)
     ('“Pay” occurs 2 times', 'Has 1 step by “Ann”')
+    >>> statement(Derived(measure="reused", column="Device"), 1)
+    'Has 1 value of “Device” that an earlier case used'
+    >>> statement(Derived(measure="follows", subject="Order", then="Pay"), 0)
+    '“Order” never leads straight to “Pay”'
     """
+    if isinstance(feature, Derived) and feature.measure == "reused":
+        values = counted(value, "value") if value else "no value"
+        return f"Has {values} of {quoted(feature.column)} that an earlier case used"
+    if isinstance(feature, Derived) and feature.measure == "follows":
+        path = f"leads straight to {quoted(feature.then)}"
+        often = {0: f"never {path}", 1: f"{path} once"}.get(int(value))
+        return f"{quoted(feature.subject)} {often or path + ' ' + counted(value, 'time')}"
     match feature.kind:
         case "steps":
             return f"Has {counted(value, 'step')}"

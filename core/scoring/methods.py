@@ -96,7 +96,7 @@ METHODS = {
         title="Trained classifier",
         finds="Most likely a finding",
         about="Cases most likely to be findings come first. The score is that probability, "
-        "learned from the labelled cases by a model that never saw this case's label.",
+        "learned from labelled cases.",
         home=".classifiers.scorers:fit_classifier",
         needs_label=True,
     ),
