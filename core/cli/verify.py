@@ -47,7 +47,8 @@ def command(
         found |= {"figures": result.figures, "reworded": result.reworded, "notes": result.notes}
         say_json(found | {"sha256": digest})
     else:
-        for text in (*result.details, result.conclusion):
+        reworded = (f"wording: {text}" for text in result.reworded)
+        for text in (*reworded, *map(str, result.differences), *result.notes, result.conclusion):
             say(text)
         notice(f"SHA-256 of the zip: {digest}")
     if not result:

@@ -16,7 +16,7 @@ _POSITIONS = "d|points|x|y|cx|cy|rx|ry|width|height|viewBox|transform"
 _STYLES = r"(fill|stroke)(-opacity|-width|-dasharray)?|font-(family|size|weight)|text-anchor|class"
 _ATTRIBUTES = re.compile(rf"{_POSITIONS}|{_STYLES}|\{{.*}}space")
 _SHAPES = {"svg", "g", "path", "polygon", "polyline", "ellipse", "text"}
-_NOT_WRITTEN = re.compile("[\\s\x00-\x1f\x7f\ufffe\uffff]")
+_NOT_WRITTEN = re.compile("[\\s\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _REACH = 8  # points: a thick arrow stops this far short of its box
 _Point = tuple[float, float]
 
@@ -73,7 +73,9 @@ def _wrong_counts(drawing: Element, counts: Picture) -> Iterator[str]:
     for edge in edges:
         if label := "".join(_lines(edge)).strip():
             tails, heads = _ends(edge, boxes)
-            links = product(*([a for box in end for a in box.activities] for end in (tails, heads)))
+            links = (
+                link for a in tails for b in heads for link in product(a.activities, b.activities)
+            )
             if _count(label) not in {counts.arrows.get(link) for link in links}:
                 yield (
                     f"the arrow from {quoted(tails[0].lines[0])} to {quoted(heads[0].lines[0])} "

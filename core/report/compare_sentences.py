@@ -1,14 +1,16 @@
-"""Whether two wordings of a sentence give the same figures, dates and names."""
+"""Whether two wordings of a sentence give the same figures, dates, names and sample result."""
 
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from ..formatting import one_line
 from .documents import MONTHS
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _STATED = re.compile(
     rf"""“(?P<name>[^“”]*)”
+    |(?P<result>(within|above)\ the\ tolerable|No\ conclusion\ yet)
     |(?P<iso>\d{{4}}-\d\d-\d\d)
     |(?P<day>\d\d?)\ (?P<month>{"|".join(MONTHS)})[a-z]*\ (?P<year>\d{{4}})
     |(?P<clock>\d\d?:\d\d)(?P<second>:\d\d(\.\d+)?)?
@@ -26,7 +28,9 @@ class _Stated:
 
     def agrees_with(self, other: "_Stated") -> bool:
         if isinstance(self.value, str) or isinstance(other.value, str):
-            return self == other
+            shorter, longer = sorted((str(self.value), str(other.value)), key=len)
+            is_cut = shorter.endswith("…") and longer.startswith(shorter[:-1]) and len(shorter) > 20
+            return self == other or is_cut
         is_near = abs(self.value - other.value) <= max(self.rounding, other.rounding) * 1.000001
         return self.kind == other.kind and is_near
 
@@ -68,12 +72,22 @@ def _without(sentences: list[str], others: list[str]) -> list[str]:
 
 
 def _unmatched_kinds(these: list[_Stated], others: list[_Stated]) -> set[str]:
-    return {one.kind for one in these if not any(map(one.agrees_with, others))}
+    """A wording may repeat a name, but each number needs a match of its own."""
+    kinds, left = set(), list(others)
+    for one in these:
+        if (match := next(filter(one.agrees_with, left), None)) is None:
+            kinds.add(one.kind)
+        elif one.kind != "name":
+            left.remove(match)
+    return kinds
 
 
 def _stated(match: re.Match[str]) -> _Stated:
-    if match["name"] is not None:
-        return _Stated("name", match["name"])
+    if (name := match["name"]) is not None:
+        is_number = re.fullmatch("[0-9]{1,15}", name)  # which another wording may not quote
+        return _Stated("number", int(name)) if is_number else _Stated("name", one_line(name))
+    if match["result"]:
+        return _Stated("result", match["result"])
     if match["iso"]:
         return _Stated("date", match["iso"])
     if match["month"]:

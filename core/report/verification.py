@@ -25,12 +25,6 @@ class Verification:
         return not self.differences
 
     @property
-    def details(self) -> list[str]:
-        """All that a reader should see beside the conclusion."""
-        reworded = (f"wording: {text}" for text in self.reworded)
-        return [*map(str, self.differences), *reworded, *self.notes]
-
-    @property
     def conclusion(self) -> str:
         if self.differences:
             parts = dict.fromkeys(difference.part for difference in self.differences)

@@ -35,7 +35,7 @@ from .pack import (
 )
 from .recipe import Recipe
 from .verification import Difference, Verification
-from .versions import CODE, installed_versions
+from .versions import installed_versions
 from .work import carry_out
 from .workpaper import Workpaper
 
@@ -57,7 +57,7 @@ def verify_workpaper(
     recipe, versions = Recipe.from_json(opened.manifest.get("recipe")), _versions(opened)
     given = given_files(recipe, sources_of(source), cases, model, labels)
     found = {"source": list(given.changes), "pack": _named(_pack_differences(opened, recipe))}
-    comparison = Comparison(is_same_code=versions.get(CODE) == installed_versions()[CODE])
+    comparison = Comparison(is_same_code=versions == installed_versions())
     try:
         log, report = import_log(
             given.logs, recipe.settings, cases=given.case_table, progress=progress

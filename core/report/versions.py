@@ -6,7 +6,6 @@ from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-CODE = "casetrail's code"
 _LIBRARIES = (
     *("casetrail", "numpy", "polars", "scipy", "scikit-learn", "xgboost", "xgboost-cpu"),
     *("pygraphviz", "XlsxWriter"),
@@ -20,7 +19,7 @@ def installed_versions() -> dict[str, str]:
             versions[name] = version(name)
         except PackageNotFoundError:  # a computer has one of the two XGBoosts
             continue
-    return versions | {CODE: _code_digest()}
+    return versions | {"casetrail's code": _code_digest()}
 
 
 @cache

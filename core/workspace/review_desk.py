@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
+from functools import partial
 
 from ..arrays import Mask
 from ..errors import InputError
@@ -9,6 +10,7 @@ from .database import Database
 from .history import person
 from .review import Review
 from .store import StoredLog, Workspace
+from .verdicts import Verdicts
 
 CLAIM_SECONDS = 15 * 60
 _RENEW_AFTER_SECONDS = 60
@@ -31,6 +33,7 @@ class Desk:
     ) -> None:
         self._database = Database(workspace.database_path(stored), SCHEMA)
         self._case_column = stored.case_key
+        self._verdicts = Verdicts(workspace, stored)
         self._clock = clock
 
     def budget(self) -> int | None:
@@ -67,6 +70,27 @@ class Desk:
             )
             take = "INSERT OR IGNORE INTO review_claims VALUES (:column, :case_id, :holder, :now)"
             return database.execute(take, values).rowcount == 1
+
+    def take_case(
+        self,
+        review: Review,
+        reviewer: str,
+        *,
+        among: Mask,
+        new: bool,
+        second_opinions: bool,
+        passed: Collection[int],
+    ) -> int | None:
+        """`next_case`, claimed."""
+        ids, closed = review.ranking.log.case_ids, set(passed)
+        choose = partial(self.next_case, review, reviewer, among=among, new=new)
+        while (case := choose(second_opinions=second_opinions, passed=closed)) is not None:
+            # While we chose, a colleague may have taken this case, or even finished it.
+            is_ours = self.claim(ids[case], reviewer)
+            if is_ours and self._verdicts.standings().get(ids[case]) == review.cases.get(case):
+                return case
+            closed.add(case)
+        return None
 
     def next_case(
         self,

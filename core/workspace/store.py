@@ -207,7 +207,10 @@ class Workspace:
 
     def entry_of(self, files: Iterable[File]) -> LogEntry:
         """The newest log that was read from this content, with its files in the order given."""
-        hashes = [Source.of(file).sha256() for file in files]
+        sources = sources_of(list(files))
+        for source in sources:
+            check_file(source)
+        hashes = [source.sha256() for source in sources]
         for entry in self.entries():
             if sorted(file.sha256 for file in entry.files) == sorted(hashes):
                 as_given = sorted(entry.files, key=lambda file: hashes.index(file.sha256))

@@ -1,5 +1,6 @@
 """Re-performing an uploaded workpaper against the open log's source."""
 
+from collections.abc import Iterable
 from functools import partial
 from hashlib import sha256
 
@@ -45,5 +46,10 @@ def _show_result(result: Verification) -> None:
         st.success(plain(result.conclusion), icon=":material/verified:")
     else:
         st.error(plain(result.conclusion), icon=":material/error:")
-    if result.details:
-        st.markdown("\n".join(f"- {plain(text)}" for text in result.details))
+    st.markdown(_bullets([*map(str, result.differences), *result.notes]))
+    if result.reworded:
+        st.expander("The wording that differs").markdown(_bullets(result.reworded))
+
+
+def _bullets(texts: Iterable[str]) -> str:
+    return "\n".join(f"- {plain(text)}" for text in texts)

@@ -1,5 +1,6 @@
 """The next case, and the verdict on it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -86,28 +87,25 @@ def _take_case(sitting: Sitting) -> int | None:
     try:
         if case is not None:
             sitting.desk.claim(ids[case], reviewer)
-        passed = {place for name in sitting.passed if (place := ids.index_of(name)) is not None}
-        while case is None and (case := _next(sitting, passed)) is not None:
-            # While we chose, a colleague may have taken this case, or even finished it.
-            is_taken = not sitting.desk.claim(ids[case], reviewer)
-            if is_taken or sitting.verdicts.standings().get(ids[case]) != review.cases.get(case):
-                passed.add(case)
-                case = None
+        else:
+            case = _next(sitting, sitting.desk.take_case)
     except InputError as error:  # a full disk: the case can still be read
         st.session_state.setdefault("review problem", str(error))
+        case = _next(sitting, sitting.desk.next_case) if case is None else case
     sitting.show(None if case is None else ids[case])
     return case
 
 
-def _next(sitting: Sitting, passed: set[int]) -> int | None:
+def _next(sitting: Sitting, choose: Callable[..., int | None]) -> int | None:
     review, second = sitting.review, sitting.gives_second_opinions
-    return sitting.desk.next_case(
+    places = map(review.ranking.log.case_ids.index_of, sitting.passed)
+    return choose(
         review,
         sitting.reviewer,
         among=sitting.among,
         new=not second and review.tally.reviewed < sitting.budget,
         second_opinions=second,
-        passed=passed,
+        passed={place for place in places if place is not None},
     )
 
 

@@ -13,7 +13,11 @@ FOLDER = Path(__file__).parent
 SOURCE, PACK = FOLDER / "format-1/simulated-orders.csv", FOLDER / "format-1/workpaper.zip"
 
 
-@pytest.mark.parametrize("pack", sorted(FOLDER.glob("format-*/*.zip")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "pack",
+    sorted(FOLDER.glob("format-*/*.zip")),
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
 def test_it_verifies(pack):
     result = verify_workpaper(pack, SOURCE)
     assert result.differences == ()
@@ -80,6 +84,9 @@ def test_an_edited_document_is_found(part, old, new):
         ("Paid 1,234.50 on 4 Mar 2024 at 09:05.", "2024-03-04T09:05:31: paid 1235.", False),
         ("Paid 1,234.50 on 5 Mar 2024.", "2024-03-04: paid 1235.", True),
         ("Skips “Approve”.", "Has no “Pay”.", True),
+        ("Done by 112", "Done by “112”", False),
+        ("As in 994 of 994 cases", "Like 4 of the 994", True),
+        ("It is within the tolerable 5.", "That is above the tolerable error of 5.", True),
         ("An error of -12.", "The error is 12.", True),
         ("Skips “Approve”, like 2 cases.", "Has no “Approve” (2.2% of cases).", False),
     ],

@@ -162,3 +162,8 @@ def test_the_command_ranks_the_stored_log_by_the_labels_that_it_is_given(run, fi
     assert done.code == 0
     first = pl.read_csv(done.out.encode()).filter(pl.col("case_rank") <= 5)
     assert first["case_id"].min() > 30
+
+
+def test_the_command_names_a_file_that_is_not_there(run, tmp_path):
+    result = run("verdicts", tmp_path / "absent.csv")
+    assert (result.code, "was not found" in result.err) == (2, True)
