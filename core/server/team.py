@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.errors import StreamlitSecretNotFoundError
+from streamlit.runtime.secrets import secrets_singleton
 
 from ..errors import InputError
 from ..formatting import listed, quoted
@@ -21,6 +23,8 @@ _TEAM_KEYS = ("reviewers", "viewers", "hours", "verified_claim")
 _USUAL_HOURS, _MOST_HOURS = 12, 720  # Streamlit's cookie lasts 30 days
 _EMAIL = re.compile(r"(?=.{,120}$)[^\s@<>,;*]+@[^\s@<>,;*]+")
 _LONGEST_NAME = 77  # with the longest address, it fits a verdict's reviewer
+
+_files_when_read: list[object] = []
 
 
 class SetupError(InputError):
@@ -77,7 +81,7 @@ def is_sign_in_wanted() -> bool:
 
 
 def current_team() -> Team:
-    """As the secrets stand now. Streamlit reads them again when their file changes."""
+    """As the secrets stand now."""
     if st.get_option("server.trustedUserHeaders"):
         raise SetupError("Remove server.trustedUserHeaders: it lets a browser say who it is.")
     return team_of(_secrets(), base_path=st.get_option("server.baseUrlPath") or "")
@@ -115,12 +119,22 @@ def team_of(secrets: Mapping[str, Any], *, base_path: str = "") -> Team:
 
 def _secrets() -> Mapping[str, Any]:
     try:
+        _forget_outdated_secrets()
         return dict(st.secrets)
     except (OSError, UnicodeError) as error:
         if isinstance(error, StreamlitSecretNotFoundError) and error.error_id == "no-secrets-found":
             return {}
         # The parser's own message may quote the file.
         raise SetupError("Streamlit's secrets.toml cannot be read as TOML.") from None
+
+
+def _forget_outdated_secrets() -> None:
+    """Streamlit's watcher misses a file with an older date, and stops once the file was missing."""
+    stats = (path.stat() for path in map(Path, st.get_option("secrets.files")) if path.exists())
+    files: list[object] = [(one.st_ino, one.st_mtime_ns, one.st_ctime_ns) for one in stats]
+    if files != _files_when_read:
+        secrets_singleton._reset()
+        _files_when_read[:] = files
 
 
 def _section(secrets: Mapping[str, Any], name: str) -> Mapping[str, Any]:

@@ -8,6 +8,13 @@ from core.permission import judge_with
 from core.server.team import Member, current_team
 from pages.widgets.text import plain
 
+# A tab that was asleep or cut off when its sign-in ended would show only "status 401".
+_RELOAD_WHEN_SIGNED_OUT = """<script>window.casetrailSignInWatch ??= setInterval(async () => {
+  if (document.querySelector("[data-test-connection-state=CONNECTED]")) return;
+  const answer = await fetch("_stcore/health", { cache: "no-store" }).catch(() => null);
+  if ([401, 403].includes(answer?.status)) location.reload();
+}, 2000)</script>"""
+
 _needs_sign_in = False
 
 
@@ -54,3 +61,4 @@ def show_account() -> None:
                 help=plain(f"Signed in as {member.email}"),
                 on_click=st.logout,
             )
+            st.html(_RELOAD_WHEN_SIGNED_OUT, unsafe_allow_javascript=True)

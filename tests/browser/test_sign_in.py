@@ -1,5 +1,6 @@
 """Signing in against an OpenID provider on loopback."""
 
+import os
 import re
 from types import SimpleNamespace
 
@@ -52,6 +53,7 @@ def team(tmp_path_factory, issuer):
     def list_team(**changes):
         lists = {"reviewers": ["Clerk@Example.org", "second@example.org"]} | changes
         (folder / "new").write_text(tomli_w.dumps(secrets(auth=auth, team=lists)))
+        os.utime(folder / "new", (1, 1))  # as a restored copy, which Streamlit's watcher misses
         (folder / "new").replace(folder / "secrets.toml")
 
     list_team()
