@@ -1,6 +1,6 @@
 """Gathering what a workpaper needs, from files and from the workspace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -67,7 +67,12 @@ def make_workpaper(
     """
     workspace, labelling = workspace or Workspace.default(), labelling or Labelling()
     if isinstance(source, StoredLog):
-        found = _Found(stored=source, history=Verdicts(workspace, source).history())
+        others = (entry for entry in workspace.entries() if entry.sha256 == source.sha256)
+        found = _Found(
+            stored=source,
+            history=Verdicts(workspace, source).history(),
+            notices=tuple(_samples_left_out(workspace, others, source)),
+        )
     else:
         found = _read(sources_of(source), mapping or ReadSettings(), cases, workspace, progress)
     stored, history, notices = found.stored, found.history, list(found.notices)
@@ -177,13 +182,19 @@ def _read(
     if not history:
         column = listed(map(quoted, stored.log.roles.case)) or "the row"
         notices.append(f"The workspace has no verdicts on this log with {column} as the case id.")
-    others = (workspace.log_folder(entry.id) for entry in known if entry.id != stored.id)
-    if left_out := sum(len(list(folder.glob("samples/*"))) for folder in others):
-        notices.append(
-            f"Left out: {counted(left_out, 'sample')} drawn from this source as read with other "
-            "settings. For those, give the same settings, or use the Report page."
-        )
+    notices += _samples_left_out(workspace, known, stored)
     return _Found(stored=stored, history=history, notices=tuple(notices))
+
+
+def _samples_left_out(
+    workspace: Workspace, readings: Iterable[LogEntry], stored: StoredLog
+) -> Iterator[str]:
+    others = (workspace.log_folder(entry.id) for entry in readings if entry.id != stored.id)
+    if left_out := sum(len(list(folder.glob("samples/*"))) for folder in others):
+        yield (
+            f"Left out: {counted(left_out, 'sample')} drawn from this source as read with other "
+            "settings. For those, give the same settings, or open that log on the Load page."
+        )
 
 
 def _is_same_reading(workspace: Workspace, entry: LogEntry, read: StoredLog) -> bool:

@@ -16,6 +16,7 @@ from core import (
     rank_cases,
     verify_workpaper,
 )
+from core.reading.settings import ReadSettings
 from core.report.in_workspace import verify_against
 from core.server.team import Member
 from core.workspace.models import Models
@@ -170,3 +171,8 @@ def test_long_cases_and_texts_are_cut_and_it_says_so(file, monkeypatch):
     assert b"x" * 101 not in paper.html
     paper.save(pack := BytesIO())
     assert verify_workpaper(pack, source)
+
+
+def test_samples_of_another_reading_are_not_left_out_in_silence(workspace, source):
+    other = workspace.add(source, ReadSettings(ignore=("user",)))
+    assert "Left out: 1 sample" in make_workpaper(other).notices[0]
