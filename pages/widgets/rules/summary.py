@@ -23,7 +23,9 @@ _COLUMNS = {
     "share": st.column_config.TextColumn("Of cases", alignment="right", width=70),
     "in_view": st.column_config.NumberColumn("In view", format="localized", width=60),
     "precision": st.column_config.TextColumn(
-        "Precision", help="Findings among the hits that were judged, with a 95% interval."
+        "Precision",
+        help="Findings among the hits that were judged, with a 95% interval.",
+        width=200,
     ),
     "about": st.column_config.TextColumn("Looks for"),
 }
