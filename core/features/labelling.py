@@ -33,7 +33,7 @@ def label_by_column(
         raise not_found("column", column, log.attributes.columns)
     if column == log.roles.label and value is None and not blank_is_no:
         return log
-    return _labelled(log, column, labels_in_column(log, column, value), blank_is_no)
+    return with_case_labels(log, column, labels_in_column(log, column, value), blank_is_no)
 
 
 @per_log
@@ -149,10 +149,10 @@ def _by_file(
     # A column of the log with the same heading is most likely the same answer.
     same = [name for name in log.attributes.columns if name.casefold() == written.name.casefold()]
     log = replace(log, roles=replace(log.roles, outcomes=(*log.roles.outcomes, *same)))
-    return _labelled(log, unused_name(written.name, log.attributes.columns), highest, blank_is_no)
+    return with_case_labels(log, unused_name(written.name, log.attributes.columns), highest, blank_is_no)
 
 
-def _labelled(log: EventLog, name: str, labels: Floats, blank_is_no: bool) -> EventLog:
+def with_case_labels(log: EventLog, name: str, labels: Floats, blank_is_no: bool) -> EventLog:
     """A label that the log had becomes an outcome, so that no model reads it."""
     of_cases = pl.Series(name, labels, nan_to_null=True).cast(pl.Int64)
     column = (of_cases.fill_null(0) if blank_is_no else of_cases).gather(log.case)

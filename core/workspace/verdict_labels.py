@@ -1,9 +1,8 @@
 """Verdicts as labels for a classifier."""
 
-from dataclasses import replace
-
 import polars as pl
 
+from ..features.labelling import with_case_labels
 from ..log import EventLog
 from ..memo import per_log
 from ..naming import unused_name
@@ -25,10 +24,4 @@ def label_by_verdicts(log: EventLog, verdicts: Verdicts) -> EventLog:
 def _labelled(log: EventLog, labels: tuple[tuple[str, int], ...]) -> EventLog:
     name = unused_name(LABEL_COLUMN, log.attributes.columns)
     of_cases = log.case_ids.replace_strict(dict(labels), default=None, return_dtype=pl.Int64)
-    column = of_cases.cast(pl.Int64).gather(log.case).alias(name)
-    outcomes = tuple(dict.fromkeys((*log.roles.outcomes, *filter(None, [log.roles.label]))))
-    return replace(
-        log,
-        attributes=pl.DataFrame([*log.attributes, column]),
-        roles=replace(log.roles, label=name, outcomes=outcomes),
-    )
+    return with_case_labels(log, name, of_cases.cast(pl.Float64).to_numpy(), blank_is_no=False)

@@ -34,7 +34,7 @@ class ModelCard:
 
     def __str__(self) -> str:
         return (
-            f"{method_named(self.method).title}, learned from {counted(self.n_cases, 'case')}, "
+            f"{method_named(self.method).title}, from a log of {counted(self.n_cases, 'case')}, "
             f"saved on {day(datetime.fromisoformat(self.saved_at))}"
         )
 

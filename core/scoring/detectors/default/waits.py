@@ -103,11 +103,12 @@ class Pace:
 
     def reason(self, steps: Steps, standing: Standing) -> Reason:
         gaps = self._gaps(steps, steps.log.case_events(steps.case[standing.event]))
-        shorter = f"{(gaps < 0).sum():,} of its {(~np.isnan(gaps)).sum():,} waits"
-        sentence = (
-            f"Moves fast throughout: {shorter} are shorter than is typical; "
-            f"{standing.share} cases are this fast or faster."
-        )
+        shorter, waits = (gaps < 0).sum(), (~np.isnan(gaps)).sum()
+        fact = f"Moves fast throughout: {shorter:,} of its {waits:,} waits are shorter"
+        fact += " than is typical"
+        if not shorter:  # a case so long that its own waits are the typical ones
+            fact = "Moves faster throughout than other cases"
+        sentence = f"{fact}; {standing.share} cases are this fast or faster."
         return Reason(sentence, (), Feature("duration"))
 
     def _gaps(self, steps: Steps, events: slice) -> Floats:
