@@ -1,16 +1,17 @@
 """A folder of Parquet files, as Spark, Dask and data warehouses write one table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError
 from ..formatting import quoted
 from .formats.typed import parquet_shape
-from .sources import Source
+from .sources import Source, check_is_file
 
 MAX_FILES = 50_000
 _SUFFIXES = (".parquet", ".parq", ".pq")
+_VERSIONED = {"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
 
 
 def with_folders_opened(sources: Iterable[Source]) -> list[Source]:
@@ -19,12 +20,10 @@ def with_folders_opened(sources: Iterable[Source]) -> list[Source]:
 
 def _files(folder: Path) -> list[Source]:
     """In the order of their names, with 2 before 10: tied times keep this order."""
-    names = [
-        path.relative_to(folder)
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(p.startswith(("_", ".")) for p in path.relative_to(folder).parts)
-    ]
+    try:
+        names = [path.relative_to(folder) for path in _paths_in(folder, set())]
+    except OSError as error:
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
     if others := [name for name in names if name.suffix.lower() not in _SUFFIXES]:
         raise InputError(
             f"{folder} is a folder, which is read as one log if all its files are Parquet. "
@@ -38,7 +37,25 @@ def _files(folder: Path) -> list[Source]:
     return filled
 
 
+def _paths_in(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Not `rglob`, which silently passes over linked folders and those that it may not open."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name in _VERSIONED:
+            raise InputError(
+                f"{folder} is a {_VERSIONED[path.name]} table, whose files also hold rows that "
+                "were since changed or deleted. Export its current rows as plain Parquet."
+            )
+        if path.name.startswith(("_", ".")):
+            continue
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in seen:
+            yield from _paths_in(path, seen)
+
+
 def _has_rows(file: Source) -> bool:
+    check_is_file(file)
     try:
         return parquet_shape(file)[0] > 0
     except InputError as error:

@@ -52,7 +52,14 @@ def guess_structure(table: Table, settings: ReadSettings) -> ReadSettings:
         columns.settle("start", columns.start)
         columns.settle("timestamp", columns.timestamp)
     columns.settle("resource", columns.resource)
-    return _checked(columns.settings(), table)
+    settled = columns.settings()
+    if settings.activity is None and settled.activity in table.list_columns:
+        raise InputError(
+            f"{quoted(settled.activity)} holds a list of activities in one record, and each record "
+            "is read as one event. Export one object an event, as JSON Lines or one JSON list. "
+            "If the list is meant as one step's name, name the column with --activity."
+        )
+    return _checked(settled, table)
 
 
 def guess_details(table: Table, settings: ReadSettings) -> ReadSettings:

@@ -18,7 +18,7 @@ from .guess import guess_details, guess_structure
 from .interpret import SAMPLE_ROWS, interpret
 from .report import ImportReport
 from .settings import ReadSettings
-from .sources import Source
+from .sources import Source, sources_of
 from .stack import read_files
 from .table import Table, as_text
 
@@ -92,12 +92,13 @@ def preview(source: Origin, settings: ReadSettings, cases: "Origin | None" = Non
 
 
 def _table(source: Origin, settings: ReadSettings) -> Table:
-    if isinstance(source, str | PathLike | Source):
-        return read_files([Source.of(source)], settings)
-    if isinstance(source, Sequence):
-        return read_files([Source.of(file) for file in source], settings)
+    if isinstance(source, str | PathLike | Source | Sequence):
+        return read_files(sources_of(source), settings)
     if isinstance(source, pl.DataFrame):
         return table_of(source)
+    # Polars leaves the index out, where a frame often has its times or its case ids.
+    if named := [n for n in source.index.names if n is not None and n not in source.columns]:
+        source = source.reset_index(named)
     mixed = {name: "string" for name, kind in source.dtypes.items() if kind.name == "object"}
     try:
         return table_of(pl.from_pandas(source.astype(mixed)))

@@ -88,6 +88,7 @@ def stacked(tables: list[Table], names: tuple[str, ...]) -> Table:
         sheet=tables[0].sheet,
         notices=tuple(dict.fromkeys(notices)),
         point_columns=frozenset.intersection(*(table.point_columns for table in tables)),
+        list_columns=frozenset.union(*(table.list_columns for table in tables)),
         point_is_usual=all(table.point_is_usual for table in tables),
         known_roles=tables[0].known_roles,
         cases_without_events=sum((table.cases_without_events for table in tables), ()),

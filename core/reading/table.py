@@ -25,6 +25,7 @@ class Table:
     sheet: str | None = None  # which was read, where a workbook has several
     notices: tuple[str, ...] = ()
     point_columns: frozenset[str] = frozenset()  # declared as numbers, so 1.234 is a fraction
+    list_columns: frozenset[str] = frozenset()  # in which a cell joins the items of a list
     point_is_usual: bool = True  # false where semicolons or tabs hint at decimal commas
     known_roles: dict[str, str] = field(default_factory=dict)  # fixed by the format's standard
     cases_without_events: tuple[str, ...] = ()

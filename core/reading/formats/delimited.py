@@ -87,7 +87,7 @@ def _layout(head: str) -> _Layout:
     separators = declared[1] if declared and declared[1] != '"' else _SEPARATORS
     layouts = [layout for mark in separators if (layout := _layout_with(head, mark))]
     if not layouts:
-        raise grid.no_header()
+        raise grid.NoHeaderError
     best = max(
         layouts,
         key=lambda it: (grid.roles_named(it.header), it.rows_are_full, len(it.header)),

@@ -35,7 +35,7 @@ def read_excel(source: Source, settings: ReadSettings) -> Table:
         if (position := grid.find_header(cells.head(grid.HEAD_ROWS).rows())) is not None
     }
     if not headers:
-        raise grid.no_header()
+        raise grid.NoHeaderError
     logs = [name for name, at in headers.items() if grid.roles_named(sheets[name].row(at)) >= 2]
     if len(headers) > 1 and len(logs) != 1:
         raise ChoiceNeededError(

@@ -18,6 +18,16 @@ _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b.*|\d{4}-\d\d-\d\dT.*")
 _MAIN_ROLES = ("case", "activity", "timestamp", "resource", "amount")
 
 
+class NoHeaderError(InputError):
+    """No row names two columns or more."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The file does not look like an event log: no row names its columns. "
+            "Load a table with a header row, such as case, activity and timestamp."
+        )
+
+
 def roles_named(row: Sequence[str | None]) -> int:
     return sum(any(suggests(role, cell) for cell in row[:50] if cell) for role in _MAIN_ROLES)
 
@@ -46,13 +56,6 @@ def find_header(rows: Sequence[Sequence[str | None]]) -> int | None:
     if not named and any(len(cells) >= usual for cells in filled[:header]):
         return None  # rows of data come first, so this is one of them
     return header
-
-
-def no_header() -> InputError:
-    return InputError(
-        "The file does not look like an event log: no row names its columns. "
-        "Load a table with a header row, such as case, activity and timestamp."
-    )
 
 
 def table_below(header: Sequence[str | None], body: pl.DataFrame, first_row: int) -> Table:

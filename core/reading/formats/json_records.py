@@ -2,6 +2,8 @@
 
 import json
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -17,6 +19,7 @@ class Fraction(str):
 
 
 _NOT_SPACE = re.compile(r"\S")
+_LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 # Numbers stay text: as floats, long ids would merge.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=Fraction, parse_constant=lambda _: None)
 
@@ -49,18 +52,21 @@ def whole_text(value: object) -> str:
 
 def table_of_records(records: Iterable[tuple[int, Any]]) -> Table:
     """`records` pairs each object with its row number."""
-    columns, points = SparseColumns(), set()
+    columns, lists = SparseColumns(), set()
+    fractions: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
     rows: list[int] = []
 
     def add(key: str, value: Any, depth: int) -> None:
         if isinstance(value, str):
             columns.add(key, len(rows), whole_text(value))
             if type(value) is Fraction:
-                points.add(key)
+                fractions[key].append(len(columns[key][1]) - 1)
         elif isinstance(value, bool):
             columns.add(key, len(rows), str(value).lower())
         elif value is not None:
             check_nesting(depth)
+            if isinstance(value, list) and len(value) > 1:
+                lists.add(key)
             for name, part in value.items() if isinstance(value, dict) else enumerate(value):
                 inner = f"{key}/{name}".removeprefix("/") if isinstance(name, str) else key
                 add(whole_text(inner), part, depth + 1)
@@ -76,5 +82,21 @@ def table_of_records(records: Iterable[tuple[int, Any]]) -> Table:
             rows.append(row)
     if not columns:
         raise InputError("The file holds no events. Export the log again with its events.")
+    for key, places in fractions.items():
+        _keep_from_thousands(columns[key][1], places)
     origin = numbered(len(rows)).with_columns(source_row=pl.Series(rows, dtype=pl.UInt32))
-    return Table(columns.to_frame(len(rows)), origin, point_columns=frozenset(points))
+    within_lists = tuple(f"{key}/" for key in lists)
+    return Table(
+        columns.to_frame(len(rows)),
+        origin,
+        point_columns=frozenset(fractions),
+        list_columns=frozenset(key for key in columns if f"{key}/".startswith(within_lists)),
+    )
+
+
+def _keep_from_thousands(values: list[str], fractions: Iterable[int]) -> None:
+    """Beside text such as "5,50", the number 1.234 would be read as 1234. 1.2340 cannot be."""
+    if "," in "".join(values):
+        for place in fractions:
+            if _LIKE_THOUSANDS.fullmatch(values[place]):
+                values[place] += "0"

@@ -215,3 +215,42 @@ def test_close_calls_are_said_and_rounded_ids_refused(file):
     ]
     with pytest.raises(InputError, match="rounded by a spreadsheet"):
         import_log(file("case,activity\n4.50001E+11,A\n"))
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"events": [{"case_id": "1", "activity": "A"}, {"case_id": "2", "activity": "B"}]},
+        [{"case_id": "1", "events": [{"activity": "A"}, {"activity": "B"}]}],
+        {"case_id": ["1", "2"], "activity": ["A", "B"]},
+    ],
+)
+def test_json_with_several_steps_in_one_object_is_refused(file, document):
+    with pytest.raises(InputError, match="list of activities in one record"):
+        import_log(file(json.dumps(document)))
+
+
+def test_a_list_is_one_steps_name_on_request(file):
+    path = file('{"case": "1", "activity": ["A", "B"]}')
+    assert import_log(path, activity="activity")[0].activities == ("A; B",)
+
+
+@pytest.mark.parametrize(
+    ("written", "decimal", "amounts"),
+    [
+        ([1.234, 12.5], ",", [1.234, 12.5]),
+        ([1.234, "5,50"], None, [1.234, 5.5]),
+        (["1.234", "5,50"], None, [1234, 5.5]),
+    ],
+)
+def test_a_json_number_keeps_its_decimal_point(file, written, decimal, amounts):
+    records = [{"case": n, "activity": "A", "amount": amount} for n, amount in enumerate(written)]
+    log, _ = import_log(file(json.dumps(records)), decimal=decimal)
+    assert log.events["amount"].to_list() == amounts
+
+
+def test_a_frames_named_index_is_a_column(file):
+    frame = pd.read_csv(file(CLEAN), parse_dates=["timestamp"])
+    assert rows_of(frame.set_index(["case", "timestamp"])) == CLEAN_ROWS
+    assert rows_of(frame.set_index("case", drop=False)) == CLEAN_ROWS
+    assert rows_of(frame.iloc[::-1]) == CLEAN_ROWS
