@@ -13,6 +13,7 @@ from ..log import EventLog
 from ..memo import per_log
 from ..naming import unused_name
 from ..reading.case_ids import case_ids
+from ..reading.formats.grid import NoHeaderError
 from ..reading.headings import candidates
 from ..reading.settings import ReadSettings
 from ..reading.sources import Source
@@ -111,6 +112,11 @@ def read_label_file(file: "str | PathLike[str] | Source") -> LabelFile:
     source = Source.of(file)
     try:
         table = read_files([source], ReadSettings(rows_are_cases=True))
+    except NoHeaderError as error:
+        raise InputError(
+            "The label file needs a header row and two columns: the case id and its label. "
+            "To a list of known frauds, add a column named fraud with 1 in every row."
+        ) from error
     except InputError as error:
         raise InputError(
             f"The label file cannot be read as a table of case ids and their labels. {error}"
@@ -149,7 +155,9 @@ def _by_file(
     # A column of the log with the same heading is most likely the same answer.
     same = [name for name in log.attributes.columns if name.casefold() == written.name.casefold()]
     log = replace(log, roles=replace(log.roles, outcomes=(*log.roles.outcomes, *same)))
-    return with_case_labels(log, unused_name(written.name, log.attributes.columns), highest, blank_is_no)
+    return with_case_labels(
+        log, unused_name(written.name, log.attributes.columns), highest, blank_is_no
+    )
 
 
 def with_case_labels(log: EventLog, name: str, labels: Floats, blank_is_no: bool) -> EventLog:

@@ -72,3 +72,9 @@ def test_commands_take_labels_from_a_file(run, file):
     done = run("score", log, "--method", "random-forest", "--top", 12, *options)
     assert "for 40 of 40 cases" in done.err
     assert {int(line.split(",")[1]) for line in done.out.splitlines()[1:]} == set(range(12))
+
+
+def test_a_file_of_ids_alone_is_told_what_to_add(file):
+    with pytest.raises(InputError, match="two columns: the case id and its label") as refusal:
+        read_label_file(file("case_id\n1\n2\n"))
+    assert "event log" not in str(refusal.value)
