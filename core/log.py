@@ -36,6 +36,11 @@ EVENT_SCHEMA: Mapping[str, pl.DataType] = {
 }
 
 
+def id_sort_keys(column: str) -> list[pl.Expr]:
+    """The order of a log's cases: shorter ids first, so 2 before 10, then by their letters."""
+    return [pl.col(column).str.len_bytes(), pl.col(column)]
+
+
 def local_clock(column: str = "time") -> pl.Expr:
     """`time` or `start` of `EventLog.events` as the clock on the wall showed it."""
     offset = pl.col(f"{column}_offset").fill_null(0)
@@ -82,9 +87,8 @@ class EventLog:
 
     @property
     def has_amounts(self) -> bool:
-        return (self.events if self.fixed_amounts is None else self.fixed_amounts)[
-            "amount"
-        ].count() > 0
+        table = self.events if self.fixed_amounts is None else self.fixed_amounts
+        return table["amount"].count() > 0
 
     @cached_property
     def case(self) -> Ints:

@@ -6,9 +6,7 @@ The scope is the population that models fit on. The view only hides: it changes 
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from .arrays import Mask
+from .arrays import Mask, marked
 from .conditions.filtering import Filtered, Filters, apply_filters
 from .log import EventLog
 
@@ -39,6 +37,4 @@ class Selection:
     @cached_property
     def in_view(self) -> Mask:
         """One value for each case in scope."""
-        marks = np.zeros(self.scope.n_cases, dtype=bool)
-        marks[self.viewed.cases] = True
-        return marks
+        return marked(self.viewed.cases, self.scope.n_cases)

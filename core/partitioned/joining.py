@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Ints, ranges
-from ..log import NOBODY, EventLog
+from ..log import NOBODY, EventLog, id_sort_keys
 
 
 def case_order(ids: pl.Series) -> Ints:
-    """The positions that put ids as a log has them: the shorter first, then by their letters."""
-    keys = pl.col("id").str.len_bytes(), "id"
+    """The positions that put ids as a log has them."""
+    keys = id_sort_keys("id")
     order = ids.to_frame("id").select(pl.arg_sort_by(keys, maintain_order=True)).to_series()
     return order.to_numpy().astype(np.int64)
 

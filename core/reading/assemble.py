@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Ints, ranges, run_starts, stable_order
-from ..log import EVENT_SCHEMA, NOBODY, EventLog
+from ..log import EVENT_SCHEMA, NOBODY, EventLog, id_sort_keys
 from ..roles import Roles
 from ..side_by_side import each
 from .table import as_text, is_coded, names_and_codes
@@ -18,7 +18,7 @@ def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> Even
     columns, names = rows.to_dict(), {"resource": pl.Series(dtype=pl.String)}
     for role in ("case", "activity", "resource"):
         if role in columns:
-            columns[role], names[role] = _coded(columns[role], shorter_first=role == "case")
+            columns[role], names[role] = _coded(columns[role], are_ids=role == "case")
     order = None
     if not _is_in_order(columns["case"], columns.get("time")):
         order = pl.Series(_event_order(columns["case"], columns.get("time")), dtype=pl.UInt32)
@@ -44,13 +44,13 @@ def assemble(rows: pl.DataFrame, attributes: pl.DataFrame, roles: Roles) -> Even
     )
 
 
-def _coded(values: pl.Series, *, shorter_first: bool) -> tuple[pl.Series, pl.Series]:
+def _coded(values: pl.Series, *, are_ids: bool) -> tuple[pl.Series, pl.Series]:
     """Each value's position among the sorted names, and those names.
 
-    The order owes nothing to the order of the rows. Shorter first puts the id 2 before 10.
+    The order owes nothing to the order of the rows.
     """
     names, seen = names_and_codes(values)
-    keys = [pl.col("name").str.len_bytes(), "name"] if shorter_first else ["name"]
+    keys = id_sort_keys("name") if are_ids else [pl.col("name")]
     order = names.to_frame("name").select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
     position = np.empty(len(order), dtype=np.int32)
     position[order.to_numpy()] = np.arange(len(order))

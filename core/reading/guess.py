@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..formatting import listed, quoted
 from .headings import candidates, suggests, sureness, words
 from .lifecycle import STANDARD_TRANSITIONS
-from .settings import ReadSettings
+from .settings import LIST_SETTINGS, ReadSettings
 from .table import Table, sample_of
 from .values.clocks import is_time_of_day
 from .values.moments import share_of_dates
@@ -125,9 +125,8 @@ class _Columns:
             self.reserved.update(name.casefold() for name in self.roles[role])
 
     def settings(self) -> ReadSettings:
-        several = ("case", "timestamp", "start", "steps", "outcomes", "entities")
         values: dict[str, Any] = {
-            role: tuple(names) if role in several else "".join(names)
+            role: tuple(names) if role in LIST_SETTINGS else "".join(names)
             for role in self.wanted
             for names in [self.roles.get(role, [])]
         }

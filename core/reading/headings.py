@@ -89,11 +89,8 @@ _PATTERNS = {
         r"|company|plant|branch|cent(?:er|re))|id.*",
     ),
 }
-_MAY_DESCRIBE_A_CASE = (
-    "amount",
-    "label",
-    "bookkeeping",
-)  # pm4py and Disco prefix these with "case"
+# pm4py and Disco prefix these with "case".
+_MAY_DESCRIBE_A_CASE = ("amount", "label", "bookkeeping")
 _COMPILED = {role: [re.compile(p) for p in patterns] for role, patterns in _PATTERNS.items()}
 
 

@@ -13,7 +13,7 @@ from ..settings_files import parse_toml
 
 Decimal = Literal[".", ","]
 
-_LISTS = (
+LIST_SETTINGS = (
     *("case", "timestamp", "start", "steps"),
     *("entities", "outcomes", "ignore", "system_accounts"),
 )
@@ -95,7 +95,7 @@ class ReadSettings:
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name in _LISTS:
+    if name in LIST_SETTINGS:
         value = [value] if isinstance(value, str) else value
         if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
             raise InputError(f"The setting {name} takes a name or a list of names, in quotes.")

@@ -27,7 +27,7 @@ _HOMES = {
     "default calibration": f"{_DEFAULT}.calibration:Calibration",
     "default clock": f"{_DEFAULT}.clock:ClockNorm",
     "default column": f"{_DEFAULT}.columns:NameColumn",
-    "default frame": f"{_DEFAULT}.steps:Frame",
+    "default frame": f"{_DEFAULT}.frame:Frame",
     "default habits": f"{_DEFAULT}.habits:Habits",
     "default identifier": f"{_DEFAULT}.identifiers:IdentifierNorm",
     "default measure": f"{_DEFAULT}.measures:MeasureNorm",

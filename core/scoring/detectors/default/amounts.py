@@ -15,8 +15,9 @@ from ....log import EventLog
 from ....memo import per_log
 from .columns import attribute
 from .evidence import Reason
+from .frame import recoded
 from .measures import Measure, Readings, Standing
-from .steps import Steps, recoded
+from .steps import Steps
 
 _FEWEST_OTHER_CASES = 2
 _UNITS = 2.0**32  # whole numbers add up to the same in any order

@@ -11,7 +11,8 @@ from ....features.coding import coded_attribute
 from ....features.columns import columns_left_out, is_quantity
 from ....formatting import quoted
 from ....log import NOBODY, EventLog
-from .steps import Steps, recoded
+from .frame import recoded
+from .steps import Steps
 from .tallies import joined
 
 BLANK = NOBODY

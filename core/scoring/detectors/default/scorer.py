@@ -20,13 +20,14 @@ from .calibration import Calibration
 from .clock import learn_clock
 from .columns import name_columns
 from .evidence import Evidence, Learned, Norm, Reason
+from .frame import Frame
 from .links import LinkedColumns, Links, links_in
 from .measures import learn_measure
 from .numbers import number_measures
 from .order import learn_order
 from .prerequisites import learn_prerequisites
 from .same_person import learn_same_person
-from .steps import Frame, Steps
+from .steps import Steps
 from .values import learn_values
 from .waits import time_measures
 

@@ -5,14 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....arrays import Floats, Ints, Mask, blocks, run_starts, sorted_with_order, whole_cases
+from ....arrays import (
+    Floats,
+    Ints,
+    Mask,
+    blocks,
+    marked,
+    run_starts,
+    sorted_with_order,
+    whole_cases,
+)
 
 _MOST_DENSE_KEYS = 1 << 22
 _DWARFED = 20  # a count this many times a case's length owes at most a twentieth to that case
 
-Keyed = Iterable[
-    tuple[str, Ints, int]
-]  # a tally's name, one key a row, and how many keys there are
+# A tally's name, one key a row, and how many keys there are.
+Keyed = Iterable[tuple[str, Ints, int]]
 Rows = Ints | slice
 
 
@@ -78,8 +86,7 @@ class Tallies:
         Only the `probed` cases may be asked about other keys than their rows have.
         """
         enough = (_DWARFED * np.bincount(case, minlength=n_cases)).astype(np.float32)
-        is_probed = np.zeros(n_cases, dtype=bool)
-        is_probed[case[:0] if probed is None else probed] = True
+        is_probed = marked(case[:0] if probed is None else probed, n_cases)
         tallies, parts = {}, {}
         for name, keys, size in keyed:
             tallies[name], parts[name] = _counted(keys, size, case, enough, is_probed)
