@@ -22,6 +22,7 @@ def running_dashboard(folder, port):
         "CASETRAIL_WORKSPACE": str(folder / "workspace"),
         "STREAMLIT_SECRETS_FILES": str(folder / "secrets.toml"),  # never the developer's own
     }
+    settings.pop("POLARS_MAX_THREADS", None)  # which `make test` sets, for speed
     with subprocess.Popen(command, cwd=folder, env=settings, stderr=subprocess.PIPE) as server:
         try:
             assert any(b"Casetrail is at" in line for line in server.stderr)

@@ -2,30 +2,15 @@
 
 import os
 import random
-import socket
-import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from core import Verdicts
+from tests.browser.servers import free_port, running_dashboard
 
 KILLS = int(os.environ.get("CASETRAIL_TEST_KILLS", 1))
 LOG = "case_id,activity,amount\n" + "".join(f"c{n},Pay,{100 + n}\n" for n in range(400))
 PAUSE_MS = 450  # a new case takes no verdict sooner
-
-
-@contextmanager
-def killed_afterwards(port):
-    command = [Path(sys.executable).with_name("casetrail"), "--port", str(port), "--no-browser"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as server:
-        try:
-            assert any(b"Casetrail is at" in line for line in server.stderr)
-            yield
-        finally:
-            server.kill()
 
 
 def ready_case(tab):
@@ -35,14 +20,13 @@ def ready_case(tab):
     return tab.locator("h3").inner_text().removeprefix("Case ").strip()
 
 
-def test_two_browsers_and_a_killed_server_lose_no_verdict(chromium, workspace, file):
+def test_two_browsers_and_a_killed_server_lose_no_verdict(chromium, workspace, file, tmp_path):
     stored, draw = workspace.add(file(LOG)), random.Random(0)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     tabs = {name: chromium.new_page() for name in ("Auditor 1", "Auditor 2")}
     acknowledged, seen = set(), set()
     for kill in range(KILLS):
-        with killed_afterwards(port):
+        with running_dashboard(tmp_path, port):
             for name, tab in tabs.items():
                 tab.goto(f"http://127.0.0.1:{port}/review?log={stored.id}")
                 if not kill:  # later, the browser remembers it

@@ -99,7 +99,7 @@ def test_a_label_file_outlasts_the_session_and_a_wrong_one_replaces_nothing(
     store_label_file(workspace, stored, "known.csv", table.encode())
     for wrong, why in (
         (b"case_id,kind\nx,theft\n", "No id"),
-        (f"case_id\n{ids[0]}\n".encode(), "case ids and their labels"),
+        (f"case_id\n{ids[0]}\n".encode(), "the case id and its label"),
     ):
         with pytest.raises(InputError, match=why):
             store_label_file(workspace, stored, "wrong.csv", wrong)
