@@ -1,6 +1,6 @@
 """How long `casetrail serve` takes to answer, from sending a case to reading the reply.
 
-python -m benchmarks.live [--events N] [--shape NAME] [--method NAME ...] [--requests N]
+python -m benchmarks.live [--events N | --log FILE] [--method NAME ...] [--requests N]
 """
 
 import argparse
@@ -10,6 +10,8 @@ import secrets
 import subprocess
 import time
 from http.client import HTTPConnection
+from itertools import cycle, islice
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -37,12 +39,16 @@ limit = 10000
 def new_cases(shape: str, count: int) -> list[str]:
     rows = simulate(SHAPES[shape], count * SHAPES[shape].steps, seed=1)
     cases = rows.with_columns(pl.format("new-{}", "case_id")).partition_by("case_id")
-    return [json.dumps({"events": case.to_dicts()}) for case in cases]
+    return list(map(_body, cases))
 
 
-def milliseconds(method: str, shape: str, events: int, bodies: list[str]) -> list[float]:
-    log, model, rules = simulated_log(shape, events), FOLDER / "live.ctmodel", FOLDER / "live.toml"
-    rules.write_text(RULES)
+def _body(case: pl.DataFrame) -> str:
+    return json.dumps({"events": case.to_dicts()})
+
+
+def milliseconds(method: str, log: Path, rules_text: str, bodies: list[str]) -> list[float]:
+    model, rules = FOLDER / "live.ctmodel", FOLDER / "live.toml"
+    rules.write_text(rules_text)
     measure(CASETRAIL, "score", log, "--method", method, "--save-model", model, "--top", 1)
     token, times = secrets.token_hex(16), []
     command = [CASETRAIL, "serve", model, "--rules", rules, "--port", "0", "--rate", "1000"]
@@ -66,19 +72,31 @@ def milliseconds(method: str, shape: str, events: int, bodies: list[str]) -> lis
     return times
 
 
+def split(log: Path, requests: int) -> tuple[Path, list[str]]:
+    """Four fifths of a real log to learn from, and the other cases as requests."""
+    whole, earlier = FOLDER / "live.parquet", FOLDER / "live-earlier.parquet"
+    measure(CASETRAIL, "convert", log, "-o", whole)
+    cases = pl.read_parquet(whole).partition_by("case_id")
+    pl.concat(cases[: len(cases) * 4 // 5]).write_parquet(earlier)
+    return earlier, list(map(_body, islice(cycle(cases[len(cases) * 4 // 5 :]), requests)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--events", type=int, default=1_000_000)
-    parser.add_argument("--shape", choices=SHAPES, default="purchases")
-    parser.add_argument(
-        "--method", nargs="+", default=["default", "isolation-forest", "classifier"]
-    )
-    parser.add_argument("--requests", type=int, default=500)
+    parser.add_argument("--log", type=Path, help="a real log, in place of a simulated one")
+    parser.add_argument("--method", nargs="+", default=["default", "isolation-forest"])
+    parser.add_argument("--requests", type=int, default=1000)
     asked = parser.parse_args()
-    bodies = new_cases(asked.shape, asked.requests)
+    FOLDER.mkdir(exist_ok=True)
+    if asked.log:
+        (log, bodies), rules = split(asked.log, asked.requests), '[[rule]]\nkind = "outside_hours"'
+    else:
+        log, rules = simulated_log("purchases", asked.events), RULES
+        bodies = new_cases("purchases", asked.requests)
     print_header("Model", "Median, ms", "99th percentile", "Slowest")
     for method in asked.method:
-        times = milliseconds(method, asked.shape, asked.events, bodies)
+        times = milliseconds(method, log, rules, bodies)
         print_row(f"`{method}`", *(f"{ms:.0f}" for ms in np.percentile(times, [50, 99, 100])))
 
 

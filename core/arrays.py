@@ -12,6 +12,7 @@ Mask = NDArray[np.bool_]
 
 # Arrays this long stay in the processor's cache, and their memory is reused, not mapped anew.
 BLOCK = 2**16
+FEW_ROWS = 200  # up to here, a loop in Python is quicker than handing the work to Polars
 
 
 def stable_order(codes: Ints) -> Ints:

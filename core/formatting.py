@@ -51,7 +51,8 @@ def money(value: float, currency: str = "") -> str:
     """
     if math.isnan(value):
         return MISSING
-    return f"{f'{value:z,.2f}'.removesuffix('.00')} {currency}".rstrip()
+    figure = f"{value:z,.2f}".removesuffix(".00") if abs(value) < 1e18 else f"{value:.3g}"
+    return f"{figure} {currency}".rstrip()
 
 
 def duration(seconds: float, *, short: bool = False) -> str:

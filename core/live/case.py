@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -9,22 +10,25 @@ import polars as pl
 from ..errors import InputError
 from ..formatting import counted, listed, quoted
 from ..log import EventLog
-from ..reading.formats.json_records import json_values, table_of_records
+from ..reading.formats.json_records import Fraction, table_of_records
 from ..reading.interpret import interpret_strictly
 from ..reading.settings import ReadSettings
 from ..reading.table import Table, as_text
 from ..reading.values.numbers import parse_numbers
 from ..scoring.saving.headings import Headings
+from .request import Whole, events_in
 
-MAX_EVENTS = 1_000
-MAX_FIELDS = 200  # different ones, over all events
-_SHAPE = 'Send one JSON object, such as {"events": [{"case_id": "1", "activity": "Pay"}]}.'
 _FORMS = ("date_format", "decimal", "timezone", "lifecycle")
 
 
 class CaseReader:
     def __init__(
-        self, headings: Headings, options: ReadSettings, *, compared: Iterable[str]
+        self,
+        headings: Headings,
+        options: ReadSettings,
+        *,
+        needed: Iterable[str],
+        compared: Iterable[str],
     ) -> None:
         """Of `options`, only the forms count. Dates are read in the `compared` columns alone."""
         roles, self._types = headings.roles, headings.types
@@ -47,11 +51,16 @@ class CaseReader:
         )
         own = {"case_id": "+".join(roles.case), "activity": roles.activity, "amount": roles.amount}
         own |= {"timestamp": roles.timestamp, "resource": roles.resource}
-        self._usual_names = {usual: heading for usual, heading in own.items() if heading}
+        self._needed = list(dict.fromkeys([*_role_columns(self._settings), *needed]))
+        self._known = {usual: heading for usual, heading in own.items() if heading}
+        self._known |= {name.casefold(): name for name in (*self._needed, *self._types)}
+        self._spelled = headings.spelled
 
     def read(self, text: str) -> tuple[EventLog, list[str]]:
         """The case, and the fields that its model does not know."""
-        table, unknown = self._under_known_headings(_table(_events(text)))
+        events = events_in(text)
+        self._check_spellings(events)
+        table, unknown = self._under_known_headings(table_of_records(enumerate(events, start=1)))
         settings = self._settings
         if settings.transition not in table.cells.columns:
             settings = replace(settings, transition="")
@@ -67,19 +76,26 @@ class CaseReader:
         attributes = [self._typed(values, table) for values in log.attributes]
         return replace(log, roles=roles, attributes=pl.DataFrame(attributes)), unknown
 
+    def _check_spellings(self, events: list[dict[str, Any]]) -> None:
+        """The number 1 would pass for a value that the model, which knows 001, has never seen."""
+        for name, value in chain.from_iterable(event.items() for event in events):
+            example = self._spelled.get(self._known.get(name.casefold(), ""))
+            if example and isinstance(value, Whole | Fraction | bool):
+                raise InputError(
+                    f"Send {quoted(name)} as text, spelled as in the model's log, which has "
+                    f"values such as {quoted(example)}."
+                )
+
     def _under_known_headings(self, table: Table) -> tuple[Table, list[str]]:
-        needed = _role_columns(self._settings)
-        known = {name.casefold(): name for name in (*needed, *self._types)}
         columns: dict[str, pl.Series] = {}
         unknown = []
         for values in table.cells:
-            folded = values.name.casefold()
-            name = known.get(folded) or self._usual_names.get(folded)
+            name = self._known.get(values.name.casefold())
             if name is None:
                 unknown.append(values.name)
             elif columns.setdefault(name, values) is not values:
                 raise InputError(f"Two fields stand for {quoted(name)}. Send one of them.")
-        if missing := [name for name in needed if name not in columns]:
+        if missing := [name for name in self._needed if name not in columns]:
             raise InputError(
                 f"The events lack {listed(map(quoted, missing), most=12)}. Send each field of the "
                 "model's log, with null where it is empty."
@@ -107,29 +123,3 @@ def _role_columns(settings: ReadSettings) -> list[str]:
     single = (settings.activity, settings.resource, settings.amount, settings.currency)
     several = (*(settings.case or ()), *(settings.timestamp or ()), *(settings.start or ()))
     return [*several, *filter(None, single)]
-
-
-def _events(text: str) -> list[dict[str, Any]]:
-    try:
-        [(_, body)] = json_values(text)
-    except ValueError as error:
-        raise InputError(f"The request is not valid JSON. {_SHAPE}") from error
-    events = body.get("events") if isinstance(body, dict) else None
-    if not (isinstance(events, list) and events and all(isinstance(e, dict) for e in events)):
-        raise InputError(f"The request has no list of events. {_SHAPE}")
-    if len(events) > MAX_EVENTS:
-        raise InputError(f"The case has more than the limit of {MAX_EVENTS:,} events.")
-    shared = {name: value for name, value in body.items() if name != "events"}
-    if len(set(shared).union(*events)) > MAX_FIELDS:
-        raise InputError(f"The events have more than the limit of {MAX_FIELDS} fields.")
-    return [shared | event for event in events]
-
-
-def _table(events: list[dict[str, Any]]) -> Table:
-    rows = ({name: _cell(value) for name, value in event.items()} for event in events)
-    return table_of_records(enumerate(rows, start=1))
-
-
-def _cell(value: object) -> object:
-    """As in a CSV file. A null says that the field is there, as its header would."""
-    return "" if value is None else value.strip() if type(value) is str else value

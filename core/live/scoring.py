@@ -21,6 +21,7 @@ from ..formatting import listed, quoted
 from ..log import EventLog
 from ..reading.assemble import assemble
 from ..reading.settings import ReadSettings
+from ..scoring.drift import unseen_remark
 from ..scoring.saving.headings import Headings
 from ..scoring.saving.saved_model import SavedModel, seen_remarks
 from .case import CaseReader
@@ -34,12 +35,19 @@ class LiveScorer:
     ) -> None:
         if (headings := saved.training.needs.headings) is None:
             raise InputError("This older model does not record its log's columns. Save it again.")
-        self.saved, self._headings = saved, headings
+        self.saved = saved
         self._skipped = [rule.name for rule in rules if _needs_other_cases(rule.condition)]
         self._rules = tuple(rule for rule in rules if rule.name not in self._skipped)
         parts = leaves(rule.condition for rule in self._rules)
         named = [part.column for part in parts if hasattr(part, "column")]
-        self._reader = CaseReader(headings, options or ReadSettings(), compared=named)
+        self._reader = CaseReader(
+            headings, options or ReadSettings(), needed=saved.training.needs.columns, compared=named
+        )
+        self._seen = {
+            aspect: frozenset(aspect.names)
+            for aspect in saved.training.aspects
+            if aspect.names is not None
+        }
         example = _example_log(headings)
         for rule in self._rules:
             _check_names(rule, example)
@@ -49,7 +57,6 @@ class LiveScorer:
     def score(self, text: str) -> dict[str, Any]:
         """The answer to a request's body, as JSON values."""
         log, unknown = self._reader.read(text)
-        self.saved.training.needs.check(log)
         return self._judge(log, unknown)
 
     def _judge(self, log: EventLog, unknown_fields: list[str]) -> dict[str, Any]:
@@ -58,9 +65,11 @@ class LiveScorer:
         reasons = scores.reasons(np.array([0])).select("sentence", "kind", "events").rows()
         hits = hits_among(log, self._rules).table().select("rule", "evidence")
         notices = seen_remarks(1, int(is_seen[0]), int(is_flattered[0]), is_refitted=False)
-        new = [name for name in log.activities if name not in self._headings.activities]
-        for what, names in (("Activities new to the model", new), ("Not read", unknown_fields)):
-            notices += [f"{what}: {listed(map(quoted, names))}."] if names else []
+        for aspect, seen in self._seen.items():
+            if new := sorted(aspect.names_in(log) - seen):
+                notices.append(unseen_remark(aspect.title, new))
+        if unknown_fields:
+            notices.append(f"Not read: {listed(map(quoted, unknown_fields))}.")
         return {
             "case_id": log.case_ids[0],
             "score": score,

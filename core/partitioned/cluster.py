@@ -41,7 +41,7 @@ def connect(
 ) -> Iterator["Cluster"]:
     """The cluster behind a Dask scheduler, such as `tcp://10.0.0.5:8786`."""
     if find_spec("distributed") is None:
-        raise InputError('A cluster needs Dask. Install it with: pip install ".[cluster]"')
+        raise InputError('A cluster needs Dask. Run pip install "dask[distributed]".')
     from distributed import Client
 
     try:

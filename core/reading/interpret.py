@@ -87,7 +87,12 @@ def interpret_strictly(table: Table, settled: ReadSettings) -> EventLog:
         faulty = table.origin.drop_nulls("fault").row(0, named=True)
         raise InputError(f"Event {faulty['source_row']:,}: {faulty['fault'].lower()}.")
     reading = _Reading(table, settled)
-    log = reading.log()
+    try:
+        log = reading.log()
+    except ledger.UnreadableColumnError as error:  # whose advice is for a file
+        raise InputError(
+            f"{quoted(error.example)} in {quoted(error.column)} cannot be read."
+        ) from error
     refuse_rounded_ids(log)
     for cells in reading.unreadable:
         for _, row, column, value in cells.iter_rows():

@@ -12,6 +12,11 @@ _UNREADABLE = {"file": pl.String, "row": pl.UInt32, "column": pl.String, "value"
 _TOTAL = r"(?i)^\W*(grand |sub ?)?(totals?|sum|summe|gesamt(summe)?|totaal)( amount)?[\W\d]*$"
 
 
+class UnreadableColumnError(InputError):
+    column: str
+    example: str
+
+
 def mark_totals(table: Table) -> Table:
     """Marks a last row that adds up the others. It has gaps, which a case named Total has not."""
     last = table.cells.tail(3)
@@ -39,10 +44,12 @@ def unreadable_cells(
         return pl.DataFrame(schema=_UNREADABLE)
     values = as_text(cells.filter(unreadable))
     if len(values) * 2 > cells.count():
-        raise InputError(
+        error = UnreadableColumnError(
             f"Most values in the column {quoted(cells.name)} cannot be read as {meant_as}, "
             f"such as {quoted(values[0])}. {remedy}"
         )
+        error.column, error.example = cells.name, values[0]
+        raise error
     found = pl.DataFrame(_places(table.keep(unreadable)) | {"value": values})
     return found.with_columns(column=pl.lit(cells.name)).select(*_UNREADABLE)
 

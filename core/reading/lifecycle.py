@@ -41,6 +41,8 @@ def fold(log: EventLog, column: str, *, completions_only: bool) -> Folded:
             f"The lifecycle column has values outside the XES standard: {names}. "
             "Their rows stay as steps of their own."
         )
+    if keep.all():
+        return Folded(log, keep, ~keep, tuple(notices))
     if completions_only:
         lost = _in_empty_cases(log, keep)
         return Folded(_with_values_kept(log, keep), keep, lost, tuple(notices))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from ..arrays import FEW_ROWS
 from ..errors import not_found
-from ..side_by_side import WORTH_THREADS
 from .limits import check_shape
 
 
@@ -81,6 +81,11 @@ def is_coded(values: pl.Series) -> bool:
 
 def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The different texts of a column, in no set order, and each row's position among them."""
+    if values.dtype == pl.String and len(values) <= FEW_ROWS:
+        texts = values.to_list()
+        place = {text: n for n, text in enumerate(dict.fromkeys(t for t in texts if t is not None))}
+        codes = pl.Series(values.name, list(map(place.get, texts)), dtype=pl.UInt32)
+        return pl.Series(values.name, list(place), dtype=pl.String), codes
     if not is_coded(values):
         values = _coded(values.cast(pl.String))
     names, codes = names_by_code(values), values.to_physical().rechunk()
@@ -95,8 +100,6 @@ def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 
 def _coded(text: pl.Series) -> pl.Series:
-    if len(text) < WORTH_THREADS:
-        return text.cast(own_categories())
     coded = text.to_frame("name").lazy().select(pl.col("name").cast(own_categories()))
     return coded.collect(engine="streaming").to_series().alias(text.name)
 

@@ -46,6 +46,10 @@ class Aspect:
     def title(self) -> str:
         return quoted(self.column) if self.column else _TITLES[self.source]
 
+    def names_in(self, log: EventLog) -> set[str]:
+        """For a short log."""
+        return set(_values(log, self.source, self.column).cast(pl.String).to_list()) - {None}
+
     @property
     def bins(self) -> list[str]:
         if self.names is not None:
@@ -92,18 +96,18 @@ class Drift:
                 f"Drift from the training log: {sizes}. {self.moved[0].title}: "
                 f"{self.moved[0].largest_change}. Scores are less sure; consider training again."
             ]
-        return notices + [
-            f"{shift.title}: {counted(len(shift.unseen), 'value')} that the model has never seen "
-            f"({listed(map(quoted, shift.unseen), most=3)})."
-            for shift in self.shifts
-            if shift.unseen
-        ]
+        return notices + [unseen_remark(s.title, s.unseen) for s in self.shifts if s.unseen]
 
     def table(self) -> "pd.DataFrame":
         """`aspect`, `index`, `size`, `largest_change` and the number of `unseen` values."""
         rows = [(s.title, s.index, s.size, s.largest_change, len(s.unseen)) for s in self.shifts]
         names = ["aspect", "index", "size", "largest_change", "unseen"]
         return pl.DataFrame(rows, names, orient="row").to_pandas()
+
+
+def unseen_remark(title: str, names: Collection[str]) -> str:
+    some = listed(map(quoted, names), most=3)
+    return f"{title}: {counted(len(names), 'value')} that the model has never seen ({some})."
 
 
 def aspects_of(

@@ -19,9 +19,7 @@ def team_for(address: str | None) -> Team | None:
     if is_sign_in_wanted():
         team = current_team()
         if not (find_spec("authlib") and find_spec("httpx")):
-            raise InputError(
-                'Sign-in needs an extra. Run pip install ".[team]" in the Casetrail folder.'
-            )
+            raise InputError('Sign-in needs more libraries. Run pip install "streamlit[auth]".')
         return team
     if not is_loopback(address or ""):
         raise InputError(

@@ -110,8 +110,7 @@ def _session(name: str) -> Iterator["Session"]:
         from .session import read_only
     except ImportError as error:
         raise InputError(
-            "Reading from a database needs the PostgreSQL driver. In Casetrail's folder, run "
-            'pip install ".[postgres]"'
+            'Reading from a database needs its driver. Run pip install "psycopg[binary]".'
         ) from error
     with read_only(connection) as session:
         yield session

@@ -9,6 +9,7 @@ from ...log import EventLog
 from ...roles import Roles
 
 _TYPES: dict[str, pl.DataType] = {"text": pl.String(), "whole": pl.Int64(), "number": pl.Float64()}
+_SPELLED = r"^(0[0-9]+|True|False|TRUE|FALSE)$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,7 @@ class Headings:
     meanings: dict[str, Any]  # the fields of `Roles`
     kinds: dict[str, str]  # of each attribute: one of `_TYPES`
     activities: tuple[str, ...]
+    spelled: dict[str, str]  # by heading, a value that no JSON number or flag can stand for
 
     @classmethod
     def of(cls, log: EventLog) -> "Headings":
@@ -23,7 +25,16 @@ class Headings:
             name: "whole" if kind.is_integer() else "number" if kind.is_numeric() else "text"
             for name, kind in log.attributes.schema.items()
         }
-        return cls(asdict(log.roles), kinds, log.activities)
+        roles = log.roles
+        texts = {name: log.attributes[name] for name, kind in kinds.items() if kind == "text"}
+        names = {roles.activity: log.activities, roles.resource: log.resources}
+        texts |= {
+            name: pl.Series(values, dtype=pl.String) for name, values in names.items() if name
+        }
+        texts |= dict.fromkeys(roles.case[: len(roles.case) == 1], log.case_ids)
+        found = {name: _first_spelled(values.cast(pl.String)) for name, values in texts.items()}
+        spelled = {name: value for name, value in found.items() if value}
+        return cls(asdict(roles), kinds, log.activities, spelled)
 
     @property
     def roles(self) -> Roles:
@@ -40,3 +51,7 @@ class Headings:
         amount = log.roles.case_amount or learned.case_amount
         roles = replace(log.roles, system_accounts=accounts, case_amount=amount)
         return log if roles == log.roles else replace(log, roles=roles)
+
+
+def _first_spelled(values: pl.Series) -> str:
+    return "".join(values.filter(values.str.contains(_SPELLED)).head(1))

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats, Ints, Mask
+from ...features.coding import coded_attribute
 from ...key_index import KeyIndex
 from ...log import EventLog
 from ..scorer import Scores
@@ -101,7 +102,7 @@ def _marks(log: EventLog, needs: Needs) -> pl.DataFrame:
         columns.append(_name_hashes(log.resources)[log.resource])
     if "amounts" in needs.roles:
         columns.append(log.events["amount"].to_numpy())
-    columns += [_numbers(log.attributes[name]) for name in needs.columns]
+    columns += [_numbers(log, name) for name in needs.columns]
     mixed = (np.arange(log.n_events) - log.bounds[log.case]).astype(np.uint64)
     for column in columns:
         mixed = (mixed ^ np.nan_to_num(column, nan=-0.5).view(np.uint64)) * _ODD
@@ -115,13 +116,11 @@ def _marks(log: EventLog, needs: Needs) -> pl.DataFrame:
     )
 
 
-def _numbers(column: pl.Series) -> Floats:
-    if column.dtype.is_numeric():
+def _numbers(log: EventLog, name: str) -> Floats:
+    if (column := log.attributes[name]).dtype.is_numeric():
         return column.cast(pl.Float64).to_numpy()
-    text = column.cast(pl.String)
-    names = text.unique().drop_nulls()
-    codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(-1)
-    return np.asarray(_name_hashes(names.to_list())[codes.to_numpy()])
+    names, codes = coded_attribute(log, name)
+    return np.asarray(_name_hashes(names.to_list())[codes])
 
 
 def _name_hashes(names: Iterable[str]) -> Floats:

@@ -12,7 +12,7 @@ import pytest
 
 from core import InputError, ReadSettings, check_rules, load_model, rank_cases, read_log, save_model
 from core.audit.rules.rule import parse_rules
-from core.live.case import MAX_EVENTS, MAX_FIELDS
+from core.live.request import MAX_EVENTS, MAX_FIELDS
 from core.live.scoring import LiveScorer
 from core.scoring.methods import METHODS
 from tests.core.scoring.saving.logs import payment_rows
@@ -167,6 +167,7 @@ def test_a_json_number_is_one_whatever_the_decimal_mark_of_text():
         ({"time": "soon"}, "“soon”"),
         ({"time": "01/02/2024 10:00"}, "more than one way"),
         ({"weight": "heavy"}, "“weight” takes numbers"),
+        ({"weight": float("nan")}, "NaN is no JSON number"),
         ({"AMOUNT": 3}, "Two fields"),
         (dict.fromkeys(map(str, range(MAX_FIELDS)), 1), "limit of 200 fields"),
     ],
@@ -198,8 +199,25 @@ def test_a_faulty_request_is_refused_by_name(body, message):
 
 def test_a_field_that_the_model_reads_cannot_be_left_out():
     rows = [{k: v for k, v in row.items() if k != "device_id"} for row in new_cases()[5]]
-    with pytest.raises(InputError, match="device_id"):
+    with pytest.raises(InputError, match="lack “device_id”.* with null"):
         LiveScorer(model()).score(as_json(rows))
+
+
+@pytest.mark.parametrize(("spelled", "sent"), [("007", 7), ("True", True)])
+def test_a_code_that_json_cannot_spell_must_come_as_text(spelled, sent):
+    rows = [row | {"channel": spelled} if row["fraud"] else row for row in payment_rows()]
+    scorer, case = LiveScorer(reloaded(rank_cases(read(rows)))), new_cases()[5]
+    with pytest.raises(InputError, match=f"Send “channel” as text.*“{spelled}”"):
+        scorer.score(as_json([row | {"channel": sent} for row in case]))
+    assert not scorer.score(as_json([row | {"channel": spelled} for row in case]))["notices"]
+    assert scorer.score(as_json([row | {"channel": "fax"} for row in case]))["notices"] == [
+        "“channel”: 1 value that the model has never seen (“fax”)."
+    ]
+
+
+def test_an_unreadable_amount_gets_no_advice_for_files():
+    with pytest.raises(InputError, match=r"^“abc” in “amount” cannot be read\.$"):
+        LiveScorer(model()).score(as_json([row | {"amount": "abc"} for row in new_cases()[5]]))
 
 
 def test_a_model_without_its_columns_says_what_to_do():

@@ -329,7 +329,7 @@ def test_the_missing_driver_is_named(monkeypatch):
     monkeypatch.setenv("CASETRAIL_DATABASE_ERP", "never used")
     monkeypatch.delitem(sys.modules, "core.reading.database.session")
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    assert ".[postgres]" in refused(table="orders")
+    assert "psycopg[binary]" in refused(table="orders")
 
 
 def test_limits_stop_the_query_and_leave_nothing(database, monkeypatch, tmp_path):

@@ -5,21 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ....arrays import Floats, Ints, Mask
+from ....arrays import FEW_ROWS, Floats, Ints, Mask
 from ....log import EventLog
 from ....periods import is_far_off
 
 _MOST_ACTIVITIES = 600  # rarer ones share one code, which bounds every table
 _TIE_REACH = 5
 _USUAL_OPENING = 0.05
-_MANY_MORE = 100
 
 
 def recoded(names: pl.Series, known: pl.Series) -> Ints:
     """The position of each name in `known`; `len(known)` if it is not there."""
-    if len(names) * _MANY_MORE < len(known):  # an Enum of them all would take longest
-        at = known.is_in(names.cast(pl.String).implode()).arg_true()
-        return np.append(at.to_numpy(), len(known)).astype(np.int32)[recoded(names, known[at])]
+    if len(names) <= FEW_ROWS and names.dtype == pl.String:  # an Enum would take longest
+        at, near = list(range(min(len(known), FEW_ROWS))), known
+        if len(known) > FEW_ROWS:
+            is_near = known.is_in(names.implode())
+            at, near = is_near.arg_true().to_list(), known.filter(is_near)
+        place = dict(zip(near.to_list(), at, strict=True))
+        return np.array([place.get(name, len(known)) for name in names.to_list()], dtype=np.int32)
     codes = names.cast(pl.String).cast(pl.Enum(known), strict=False).to_physical()
     return codes.cast(pl.Int32).fill_null(len(known)).to_numpy()
 
