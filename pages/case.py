@@ -16,7 +16,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_ranking
 from pages.widgets.review.case_verdict import show_verdict
 from pages.widgets.rules.case_hits import show_case_hits
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import UnfinishedError
 
 
@@ -59,7 +59,7 @@ def _ranking(opened: Opened) -> Ranking | None:
     try:
         return current_ranking(opened)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return None
     except UnfinishedError:
         return None

@@ -11,7 +11,7 @@ from pages.widgets.compare.routes import show_difference_map
 from pages.widgets.filters.bar import require_view
 from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.look import title_row
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 _TABS = {
     "What differs": show_differences,
@@ -30,7 +30,7 @@ def show() -> None:
     try:
         comparison = choose_comparison(opened)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
     show_groups(comparison)
     show_open_tab(_TABS, comparison, comparison_key(opened, comparison), key="compare tab")

@@ -12,7 +12,7 @@ from pages.widgets.segments.outliers import show_outliers
 from pages.widgets.segments.pictures import show_map, show_tree
 from pages.widgets.segments.quality import show_quality
 from pages.widgets.segments.rules import show_rules
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 
 def show() -> None:
@@ -21,7 +21,7 @@ def show() -> None:
     try:
         shown = choose_segments(opened, top)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
     tabs = {
         "Segments": show_list,

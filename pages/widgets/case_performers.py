@@ -7,6 +7,7 @@ from streamlit.column_config import NumberColumn
 from core.formatting import counted, percent
 from core.log import EventLog
 from core.mining.case import case_performers, one_case
+from pages.widgets.clicks import fixed_table
 from pages.widgets.paging import page_of
 
 _ROWS_A_PAGE = 500
@@ -39,11 +40,11 @@ def show_performers(log: EventLog, index: int) -> None:
         f"{done:,} of {counted(total, 'time')} ({percent(done / total)})"
         for done, total in table.select("log_count", "log_total").iter_rows()
     ]
-    st.dataframe(
+    fixed_table(
         table.select(pl.Series("Performer", names), "activity", "count", share=pl.Series(shares)),
-        hide_index=True,
+        key=f"performer table {index}",
         height="content" if table.height <= 20 else 620,
-        column_config={
+        columns={
             "activity": "Activity",
             "count": NumberColumn("Times in this case", format="%,d", alignment="left"),
             "share": "Their share of this activity in the whole log",

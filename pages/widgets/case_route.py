@@ -13,6 +13,7 @@ from core.mining.case import case_paths, one_case
 from core.mining.dfg import directly_follows
 from core.mining.simplify import simplify
 from pages.widgets.case_tables import in_words
+from pages.widgets.clicks import fixed_table
 from pages.widgets.graph import show_diagram
 from pages.widgets.paging import page_of
 from pages.widgets.work import awaited
@@ -48,12 +49,12 @@ def show_route(log: EventLog, index: int) -> None:
         paths = paths[page_of(paths.height, _ROWS_A_PAGE, noun="path", key=f"paths {index}")]
         shares = [f"{cases:,} ({percent(cases / log.n_cases)})" for cases in paths["log_cases"]]
         paths = paths.with_columns(log_cases=pl.Series(shares))
-        st.dataframe(
+        fixed_table(
             in_words(paths, "wait", "log_wait") if log.has_times else paths.drop("^.*wait$"),
-            hide_index=True,
+            key=f"path table {index}",
             placeholder="",
             height="content" if paths.height <= 15 else 560,
-            column_config={
+            columns={
                 "source": Column("Step", width=125),
                 "target": Column("Followed by", width=125),
                 "count": NumberColumn("Times", format="%,d"),

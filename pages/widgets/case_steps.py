@@ -16,6 +16,7 @@ from core.workspace.store import StoredLog
 from core.writing.step_table import DURATIONS, step_file, step_table
 from pages.widgets.case_tables import in_words, with_days_named
 from pages.widgets.chart import chart
+from pages.widgets.clicks import fixed_table
 from pages.widgets.download import download_csv
 from pages.widgets.paging import page_of
 
@@ -32,12 +33,12 @@ def show_steps(stored: StoredLog | MergedRun, index: int, pointed_to: PointedTo)
     shown = with_days_named(in_words(table[rows], *DURATIONS), "Started", "Time")
     if "Reason" in shown.columns:
         shown = shown.with_columns(pl.col("Reason").str.split(", ").fill_null([]))
-    st.dataframe(
+    fixed_table(
         shown,
-        hide_index=True,
+        key=f"step table {stored.id} {index} {rows.start}",
         placeholder="",
         height="content" if shown.height <= 20 else 620,
-        column_config={
+        columns={
             "Step": NumberColumn(pinned=True, format="%,d"),
             "Reason": MultiselectColumn(
                 help="The numbers of the reasons that point to this step.",

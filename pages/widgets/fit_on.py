@@ -14,7 +14,7 @@ from pages.widgets.filters.chips import show_chips
 from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened
 from pages.widgets.navigation import set_address
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import dialog
 
 
@@ -25,7 +25,7 @@ def current_fit_on(opened: Opened) -> Filters:
         cases_to_fit_on(opened.selection.scope, filters)
     except InputError as error:  # as after a change of scope
         set_address("fit", None)
-        st.warning(plain(f"{error} For now, the method learns from every case in scope."))
+        st.warning(plain_message(f"{error} For now, the method learns from every case in scope."))
         return ()
     return filters
 
@@ -56,7 +56,7 @@ def _ask(opened: Opened, filters: Filters) -> None:
             wanted = (*filters, condition)
             st.info(plain(f"{condition}. That is {apply_filters(scope, wanted).remainders[-1]}."))
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
     if st.button("Learn from these", type="primary", disabled=not wanted) and wanted:
         _set(opened, wanted)
         st.rerun()

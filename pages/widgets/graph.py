@@ -10,7 +10,7 @@ from core.drawing.diagram import Diagram
 from core.drawing.layout import render
 from core.errors import InputError
 from pages.widgets.component import show_component
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import UnfinishedError, awaited
 
 
@@ -34,7 +34,7 @@ def show_diagram(
     except UnfinishedError:
         return
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return
     parts, drawing = diagram.parts, sha256(svg.encode()).hexdigest()
     keys = {part_id: part.key for part_id, part in parts.items() if on_select and part.selectable}

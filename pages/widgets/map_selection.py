@@ -12,6 +12,7 @@ from core.drawing.map_labels import share_of_cases
 from core.map_parts import MapPart
 from core.mining.graph import Marker, ProcessGraph, Subject
 from pages.widgets.case_list import show_cases
+from pages.widgets.clicks import fixed_table
 from pages.widgets.component import show_component
 from pages.widgets.filters.state import Opened, set_filters
 from pages.widgets.ranking_basis import note_varying_amounts
@@ -71,20 +72,7 @@ def select_on_click(
     **look: Any,
 ) -> None:
     """A table in which a click selects what `subject_of` makes of the row's number."""
-
-    def select_row() -> None:
-        for row, _ in st.session_state[key].selection.cells:
-            select(subject_of(row))
-
-    st.dataframe(
-        shown,
-        column_config=columns,
-        hide_index=True,
-        on_select=select_row,
-        selection_mode="single-cell",
-        key=key,
-        **look,
-    )
+    fixed_table(shown, columns, key=key, on_click=lambda row: select(subject_of(row)), **look)
 
 
 def _boundary_bars(table: pl.DataFrame, subject_of: Callable[[str], Subject], key: str) -> None:

@@ -72,6 +72,18 @@ def _show_table(name: str, make: Callable[[], pl.DataFrame], n_cases: int, input
             "Branches on the map that often follow each other, which suggests parallel work "
             "and not a choice between them."
         )
+    order = st.selectbox(
+        "Order by",
+        [column.name for column in table if column.dtype.is_numeric() and column.count()],
+        index=None,
+        format_func=lambda column: f"{_heading(column)}, highest first",
+        placeholder="Order by",
+        label_visibility="collapsed",
+        width=260,
+        key=f"map order {name}",
+    )
+    if order:
+        table = table.sort(order, descending=True, nulls_last=True, maintain_order=True)
     if table.height > _MOST_ROWS:
         st.caption(
             f"The first {counted(_MOST_ROWS, 'row')}. The download has all {table.height:,}."
@@ -87,8 +99,7 @@ def _show_table(name: str, make: Callable[[], pl.DataFrame], n_cases: int, input
                 shown = shown.drop(column.name)
                 continue
             shown = shown.with_columns(_rounded_duration(column.name))
-            heading = column.name.replace("max", "longest").replace("_", " ").capitalize()
-            columns[column.name] = NumberColumn(heading, format="localized")
+            columns[column.name] = NumberColumn(_heading(column.name), format="localized")
         elif column.name == "share":
             columns["share"] = ProgressColumn(
                 _HEADINGS["share"], format="percent", min_value=0, max_value=1
@@ -100,11 +111,15 @@ def _show_table(name: str, make: Callable[[], pl.DataFrame], n_cases: int, input
         shown,
         lambda row: _subject(name, table.row(row, named=True)),
         columns={**_HEADINGS, **columns},
-        key=f"map table {name} {inputs}",
+        key=f"map table {name} {order} {inputs}",
         placeholder="–",
     )
     file_name = f"{name.lower().replace(' ', '-')}.csv"
-    download_csv("Download as CSV", partial(with_units, table), file_name, inputs=inputs)
+    download_csv("Download as CSV", partial(with_units, table), file_name, inputs=(inputs, order))
+
+
+def _heading(column: str) -> str:
+    return _HEADINGS.get(column) or column.replace("max", "longest").replace("_", " ").capitalize()
 
 
 def _subject(table_name: str, row: Row) -> Subject:
@@ -117,7 +132,7 @@ def _subject(table_name: str, row: Row) -> Subject:
 
 
 def _rounded_duration(name: str) -> pl.Expr:
-    """Seconds to their two largest units. Unlike text, a duration sorts properly."""
+    """Seconds to their two largest units."""
     seconds = pl.col(name)
     step = pl.lit(0.001)
     for limit, unit in ((1, 1), (3600, 60), (86400, 3600), (100 * 86400, 86400)):

@@ -12,7 +12,7 @@ from core.server.idle import import_now
 from core.server.launch import OPENING_ADDRESS
 from core.workspace.store import Workspace
 from pages.widgets.access import show_account
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import UnfinishedError, begin_page
 
 # Section -> module in `pages` -> title and icon. The module's name is also its address.
@@ -112,7 +112,7 @@ def shown(name: str) -> Callable[[], None]:
                 import_now(f"pages.{name}").show()
                 import_now("pages.widgets.next_step").show_next_step(name)
         except InputError as error:
-            st.error(plain(str(error)))
+            st.error(plain_message(error))
         except UnfinishedError:
             st.stop()  # unlike returning, this keeps the state of the widgets that were not drawn
 

@@ -21,7 +21,7 @@ from core.workspace.store import StoredLog, Workspace
 from pages.widgets.filters.state import Opened
 from pages.widgets.fit_on import choose_fit_on, current_fit_on
 from pages.widgets.navigation import kept_address, link_to, set_address
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import UnfinishedError, awaited
 
 _FOLD = "method is unfolded"
@@ -42,7 +42,7 @@ def current_analysis(opened: Opened) -> Analysis:
         raise
     except InputError as error:
         use_method(DEFAULT_METHOD)
-        st.warning(plain(f"{error} For now, the default method ranks the cases."))
+        st.warning(plain_message(f"{error} For now, the default method ranks the cases."))
         return analysis
     return replace(analysis, method=model.card.method, seed=model.card.seed, fit_on=(), model=model)
 
@@ -118,7 +118,7 @@ def show_notices(opened: Opened) -> None:
     analysis = current_analysis(opened)
     if notices := current_ranking(opened).notices:
         has_drifted = analysis.model and analysis.model.drift(opened.selection.scope).moved
-        (st.warning if has_drifted else st.caption)(plain(" ".join(notices)))
+        (st.warning if has_drifted else st.caption)(plain_message(" ".join(notices)))
 
 
 def use_method(name: str) -> None:

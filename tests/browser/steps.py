@@ -32,6 +32,17 @@ def click_first_row(page, table=0):
     grid.click(position={"x": 100, "y": 52}, delay=50)
 
 
+def click_heading(page, x):
+    grid = page.locator(".dvn-scroller").first
+    expect(grid).to_be_visible()
+    idle(page)
+    grid.hover(position={"x": x, "y": 15})
+    page.wait_for_timeout(400)
+    grid.click(position={"x": x, "y": 17}, delay=50)
+    page.wait_for_timeout(600)  # nothing should happen, so there is nothing to wait for
+    idle(page)
+
+
 def downloaded(page, label):
     with page.expect_download() as download:
         page.get_by_role("button", name=label).click()

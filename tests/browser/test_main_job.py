@@ -8,7 +8,14 @@ from playwright.sync_api import expect
 
 from core import rank_cases, read_log
 from core.samples import SAMPLES
-from tests.browser.steps import click_first_row, downloaded, figure, open_page, upload
+from tests.browser.steps import (
+    click_first_row,
+    click_heading,
+    downloaded,
+    figure,
+    open_page,
+    upload,
+)
 
 HOSTILE = "![x](/leak.png) <img src=/leak.png> :red[a] www.b.example $c$"
 
@@ -27,6 +34,8 @@ def test_from_an_upload_through_the_map_and_the_ranking_to_a_case(page):
     page.get_by_role("button", name="Download").first.click()
     assert downloaded(page, "Ranking, with reasons").splitlines()[1].startswith(top.encode())
     page.keyboard.press("Escape")
+    click_heading(page, x=270)  # Amount, which must neither open a case nor reorder the page
+    expect(page.get_by_role("heading", name="Ranking", exact=True)).to_be_visible()
     click_first_row(page)
     expect(page.get_by_role("heading", name=f"Case {top}")).to_be_visible()
     expect(page).to_have_url(re.compile(rf"(?=.*log=\w+)(?=.*case={top})"))

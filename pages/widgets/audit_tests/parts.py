@@ -19,7 +19,7 @@ from pages.widgets.clicks import is_new_click, selected_row
 from pages.widgets.download import download_csv
 from pages.widgets.navigation import link_to
 from pages.widgets.paging import page_of
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def refusals_explained() -> Iterator[None]:
         st.warning(plain(f"{error.problem} Choose it on the Load page."))
         link_to("load", "Go to the Load page")
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
 
 
 def choose_currency(log: EventLog, *, key: str, or_all: bool = False) -> str | None:

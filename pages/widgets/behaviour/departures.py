@@ -19,7 +19,7 @@ from pages.widgets.behaviour.entity_view import show_entity
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.picked_row import MOST_LISTED, cut_notice, picked_row
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import awaited
 
 _TITLE = "Looking through the histories"
@@ -44,7 +44,7 @@ def show_departures(opened: Opened) -> None:
     try:
         table, about, say = _KINDS[kind](log, column, toolbar)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
     table, key = in_view(opened, column, table), f"{opened.key} {column!r} {about}"
     if table.is_empty():

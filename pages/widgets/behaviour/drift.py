@@ -19,7 +19,7 @@ from pages.widgets.chart import chart
 from pages.widgets.compare.differences import show_differences
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import awaited
 
 _CHARTS_A_ROW = 4
@@ -34,7 +34,7 @@ def show_drift(opened: Opened) -> None:
     try:
         matrix = awaited("Learning to tell the periods apart", period_matrix, log, 0)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
     _show_matrix(matrix)
     st.subheader("What changed", anchor=False)

@@ -25,7 +25,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.lazy_tabs import show_open_tab
 from pages.widgets.navigation import go_to
 from pages.widgets.paging import page_of
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import awaited
 
 _FLAGGED = {
@@ -108,7 +108,7 @@ def _show_peers(log: EventLog, column: str, entity: str, currency: str, key: str
     try:
         groups = awaited("Finding its peers", find_peer_groups, log, column)
     except InputError as error:
-        st.caption(plain(str(error)))
+        st.caption(plain_message(error))
         return
     peers, half = groups.peers_of(entity, currency), day(groups.second_half)
     if not peers:

@@ -22,7 +22,7 @@ from core.formatting import shortened
 from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_ranking
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import dialog
 
 _USUAL_TOP = 100
@@ -62,7 +62,7 @@ def _has_both_labels(opened: Opened) -> bool:
     try:
         return all(group.size for group in label_groups(opened.log))
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return False
 
 
@@ -151,7 +151,7 @@ def _add_filter(opened: Opened, key: str) -> None:
     try:
         size = group_where(opened.log, filters).size
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return
     st.info(plain(f"{condition}. The group then has {size:,} of {opened.log.n_cases:,} cases."))
     if st.button("Add", type="primary"):

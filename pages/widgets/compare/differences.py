@@ -8,7 +8,7 @@ import streamlit as st
 from core.comparison.comparison import Comparison
 from core.comparison.differences import find_differences
 from core.formatting import listed, quoted, shortened
-from pages.widgets.clicks import is_new_click
+from pages.widgets.clicks import fixed_table
 from pages.widgets.compare.groups import show_group_cases
 from pages.widgets.download import download_csv
 from pages.widgets.text import plain
@@ -34,22 +34,20 @@ def show_differences(comparison: Comparison, key: str) -> None:
             "gap": [100 * (each.shares[0] - each.shares[1]) for each in found],
         }
     )
-    clicked = st.dataframe(
+    clicked = f"clicked difference {key}"
+    fixed_table(
         table,
-        column_config={
+        {
             "words": st.column_config.TextColumn("Difference", width=480),
             "first": st.column_config.TextColumn(first, alignment="right"),
             "second": st.column_config.TextColumn(second, alignment="right"),
             "gap": st.column_config.NumberColumn("Gap, in points", format="%+.1f"),
         },
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-cell",
         key=f"differences {key}",
+        on_click=lambda row: st.session_state.update({clicked: row}),
     )
-    cell = next(iter(clicked.selection.cells), None)
-    if is_new_click(cell, key=f"differences {key}") and cell:
-        _open_cases(comparison, cell[0], key)
+    if (row := st.session_state.pop(clicked, None)) is not None:
+        _open_cases(comparison, row, key)
     _show_not_compared(comparison)
     download_csv("Differences", comparison.difference_table, "differences.csv", inputs=key)
 

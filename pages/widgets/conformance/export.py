@@ -6,7 +6,7 @@ from core.errors import InputError
 from core.mining.conformance.discovery import discover_model
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import UnfinishedError, awaited
 
 
@@ -35,7 +35,7 @@ def offer_export(opened: Opened) -> None:
         except UnfinishedError:
             return
         except InputError as error:
-            st.error(plain(str(error)))
+            st.error(plain_message(error))
             return
         st.caption(str(model))
         download("Download the BPMN file", lambda: model.bpmn, "model.bpmn", inputs=asked)

@@ -17,7 +17,7 @@ from core.workspace.reference_model import (
 from core.workspace.store import Workspace
 from pages.widgets.access import may_change
 from pages.widgets.filters.state import Opened
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 _MOST_TO_PAIR = 60
 
@@ -66,7 +66,7 @@ def _ask_for_model(workspace: Workspace, log_id: str) -> None:
     try:
         store_model(workspace, log_id, file.name, file.getvalue())
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain_message(error))
     else:
         st.rerun()
 

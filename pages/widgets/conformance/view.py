@@ -10,7 +10,7 @@ from pages.widgets.conformance.export import offer_export
 from pages.widgets.conformance.reference import uploaded_model
 from pages.widgets.conformance.results import show_results
 from pages.widgets.filters.state import Opened
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import awaited
 
 _FIRST_SECONDS = 20
@@ -36,7 +36,7 @@ def show_conformance(opened: Opened, approved: tuple[Trace, ...]) -> None:
         if model := uploaded_model(opened) if against == _MODEL else _accepted(approved):
             _check(opened, model)
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain_message(error))
 
 
 def _accepted(approved: tuple[Trace, ...]) -> ProcessModel | None:

@@ -18,7 +18,7 @@ from pages.widgets.download import FORMULA_HELP, download
 from pages.widgets.filters.form import condition_form
 from pages.widgets.filters.state import Opened, add_filters, set_filters
 from pages.widgets.lazy_tabs import show_open_tab
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import dialog
 
 _EXPORTS = {"CSV": "events.csv", "Parquet": "events.parquet", "XES": "events.xes"}
@@ -35,7 +35,7 @@ def _edit(opened: Opened) -> None:
     try:
         show_open_tab(tabs, opened, key="filter tab")
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain_message(error))
 
 
 def _add(opened: Opened) -> None:

@@ -18,7 +18,7 @@ from core.log import EventLog
 from core.mining.overview import summarize
 from core.mining.variant_analysis import largest_rare_variant
 from pages.widgets.rules.inputs import condition_inputs
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 Values = dict[str, Any] | None  # None while the user has yet to choose something
 _RULE = "rule"
@@ -38,7 +38,7 @@ def condition_form(log: EventLog, *, key: str) -> Condition | None:
         if condition:
             condition.check(log)
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return None
     return condition
 

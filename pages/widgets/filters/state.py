@@ -13,7 +13,7 @@ from core.selection import Selection
 from core.workspace.filter_sets import store_filters, stored_filters
 from core.workspace.store import StoredLog, Workspace
 from pages.widgets.navigation import set_address
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 Part = Literal["scope", "view"]
 
@@ -56,5 +56,5 @@ def _filters(part: Part) -> Filters:
         )
     except InputError as error:
         set_address(part, None)
-        st.warning(plain(f"{error} The page is shown without them."))
+        st.warning(plain_message(f"{error} The page is shown without them."))
         return ()

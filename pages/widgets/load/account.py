@@ -12,8 +12,8 @@ from core.workspace.store import StoredFile, StoredLog, Workspace
 from core.writing.event_table import located_events
 from pages.widgets.access import may_change
 from pages.widgets.download import download, download_csv
-from pages.widgets.load.attempt import Attempt, read, without_options
-from pages.widgets.text import plain
+from pages.widgets.load.attempt import Attempt, read
+from pages.widgets.text import plain, plain_message
 
 _SHOWN_ROWS = 100
 
@@ -65,7 +65,7 @@ def _offer_extract(file: StoredFile) -> None:
 
 
 def _finding(stored: StoredLog, finding: Finding) -> None:
-    st.markdown(f"**{finding.title}.** {plain(without_options(finding.sentence))}")
+    st.markdown(f"**{finding.title}.** {plain_message(finding.sentence)}")
     if finding.kind == "lookalike_activities" and may_change() and st.button("Merge them"):
         read(Attempt.again(stored, merge_activities=True))
     if finding.events is not None and st.toggle("Show the events", key=f"show {finding.kind}"):

@@ -1,6 +1,5 @@
 """Trying to read files, and asking the user where that fails. The open log stays meanwhile."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -17,7 +16,7 @@ from core.reading.settings import ReadSettings
 from core.workspace.store import LogEntry, StoredFile, StoredLog, Workspace
 from pages.widgets.load.form import column_form
 from pages.widgets.navigation import switch_log
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import UnfinishedError, awaited, discard
 
 _READING = "Reading the log"
@@ -90,11 +89,6 @@ def reopen(entry: LogEntry) -> NoReturn:
     st.rerun()
 
 
-def without_options(message: str) -> str:
-    """A message of the command line's, for people who have none."""
-    return re.sub(r" \(--[a-z-]+\)", "", message)
-
-
 def show_problem() -> bool:
     """True while a question to the user takes the place of the open log."""
     problem: _Problem | None = st.session_state.get("problem")
@@ -106,12 +100,12 @@ def show_problem() -> bool:
         _ask(attempt, error, name)
     elif problem.rows is not None:
         cause = error.problem if isinstance(error, MissingRoleError) else str(error)
-        st.warning(plain(f"{name}: {without_options(cause)} Check the columns below."))
+        st.warning(plain_message(f"{name}: {cause} Check the columns below."))
         st.dataframe(problem.rows, height=215, placeholder="")
         if settings := column_form(problem.rows.columns, attempt.settings, attempt.settings):
             read(replace(attempt, settings=settings))
     else:
-        st.error(plain(without_options(str(error))))
+        st.error(plain_message(error))
         return False
     if st.button("Cancel"):
         del st.session_state["problem"]

@@ -9,10 +9,10 @@ from core.reading.database.connections import connection_names
 from core.reading.database.extracting import Offer, from_database, offer_of
 from core.reading.event_times import time_zones
 from core.workspace.store import Workspace
-from pages.widgets.load.attempt import Attempt, without_options
+from pages.widgets.load.attempt import Attempt
 from pages.widgets.load.form import saved_mapping
 from pages.widgets.progress import progress_bar
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 _TABLE, _QUERY = "A table or view", "A SQL query"
 _HOW_TO_CONNECT = """No connection has been set up. Whoever starts Casetrail names one, in the \
@@ -27,7 +27,7 @@ def from_a_database(workspace: Workspace) -> Attempt | None:
     try:
         return _choose_and_read(workspace)
     except InputError as error:
-        st.error(plain(without_options(str(error))))
+        st.error(plain_message(error))
         return None
 
 

@@ -10,9 +10,9 @@ from core.periods import is_far_off
 from core.workspace.store import StoredLog
 from pages.widgets.access import may_change
 from pages.widgets.chart import chart
-from pages.widgets.load.attempt import Attempt, read, without_options
+from pages.widgets.load.attempt import Attempt, read
 from pages.widgets.next_step import show_links
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 _RULES = {"first": "The first", "last": "The last", "max": "The largest", "sum": "Their sum"}
 
@@ -20,7 +20,7 @@ _RULES = {"first": "The first", "last": "The last", "max": "The largest", "sum":
 def show_overview(stored: StoredLog) -> None:
     log, summary = stored.log, summarize(stored.log)
     for notice in stored.report.notices:
-        st.warning(plain(without_options(notice)))
+        st.warning(plain_message(notice))
     if not log.roles.case_amount and cases_with_varying_amount(log):
         _ask_case_amount(stored)
     figures = {

@@ -13,7 +13,7 @@ from pages.widgets.chart import chart
 from pages.widgets.download import download_csv
 from pages.widgets.paging import page_of
 from pages.widgets.ranked_list import AMOUNT, LABEL
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 _PAGE_SIZE = 10
 
@@ -69,7 +69,7 @@ def show_hit_rates(agreement: Agreement) -> None:
     try:
         hits = agreement.hit_rates()
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return
     base_rate = hits["base_rate"].iloc[0]
     if not 0 < base_rate < 1:

@@ -12,7 +12,7 @@ from core.scoring.cost import Costs, LeastCost, cheapest_model
 from pages.widgets.chart import chart
 from pages.widgets.filters.state import Opened
 from pages.widgets.models.saving import save_and_apply
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 
 def show_cost(opened: Opened, training: Training) -> None:
@@ -32,7 +32,7 @@ def show_cost(opened: Opened, training: Training) -> None:
         )
         found = cheapest_model(training, costs)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
     trial = training.trial(found.model)
     words, curve = st.columns([2, 3], gap="large")

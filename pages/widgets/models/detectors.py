@@ -22,7 +22,7 @@ from pages.widgets.ranking import (
     suitable_methods,
     use_method,
 )
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import awaited
 
 _QUICK = (DEFAULT_METHOD, "isolation-forest", "ecod")
@@ -63,7 +63,7 @@ def show_detectors(opened: Opened) -> None:
     methods = tuple(name for name in DETECTORS if name in picked)
     rankings = awaited("Running the detectors", _rankings, opened.stored.log, analysis, methods)
     for notice in dict.fromkeys(text for ranking in rankings for text in ranking.notices):
-        st.caption(plain(notice))
+        st.caption(plain_message(notice))
     # With every case in the top, all detectors would seem to agree.
     top = min(top, max(opened.log.n_cases // 2, 1))
     agreement = compare_rankings(rankings, top=top, among=opened.selection.in_view)

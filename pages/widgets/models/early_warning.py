@@ -12,7 +12,7 @@ from pages.widgets.chart import chart
 from pages.widgets.filters.state import Opened
 from pages.widgets.models.leaks import current_exceptions
 from pages.widgets.models.saving import save_and_apply
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import on_request
 
 
@@ -26,7 +26,7 @@ def show_early_warning(opened: Opened, training: Training) -> None:
     try:
         warning = on_request("Train on first steps", "Training on first steps", train)
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
     if warning is None:
         return

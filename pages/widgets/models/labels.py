@@ -19,7 +19,7 @@ from core.workspace.verdict_labels import label_by_verdicts
 from core.workspace.verdicts import Verdicts
 from pages.widgets.access import may_change
 from pages.widgets.filters.state import Opened
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 _COLUMN, _FILE, _VERDICTS = "A column", "A separate file", "Review verdicts"
 _VALUES_OFFERED = 200
@@ -116,7 +116,7 @@ def _label_file(opened: Opened) -> LabelFile | None:
         try:
             store_label_file(workspace, opened.stored, upload.name, upload.getvalue())
         except InputError as error:
-            st.error(plain(str(error)))
+            st.error(plain_message(error))
         else:
             st.rerun()
     return None

@@ -17,7 +17,7 @@ from pages.widgets.filters.state import Opened
 from pages.widgets.models.saving import save_and_apply
 from pages.widgets.navigation import go_to
 from pages.widgets.ranking import current_analysis, current_ranking, use_method
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import awaited
 
 
@@ -55,7 +55,7 @@ def _offer_to_upload(models: Models) -> None:
             try:
                 models.add(file.getvalue())
             except InputError as error:
-                st.error(plain(str(error)))
+                st.error(plain_message(error))
                 return
             st.session_state["model uploads"] = uploads + 1
             st.rerun()
@@ -94,7 +94,7 @@ def _show_entry(opened: Opened, models: Models, entry: ModelEntry) -> None:
             f"Comparing this log with that of {quoted(name)}", SavedModel.drift, model, scope
         )
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return
     if wanted:
         use_method(entry.id)

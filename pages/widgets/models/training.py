@@ -26,7 +26,7 @@ from pages.widgets.models.leaks import (
 )
 from pages.widgets.models.quality import show_headline, show_models, show_quality
 from pages.widgets.models.saving import save_and_apply
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import on_request
 
 
@@ -41,7 +41,7 @@ def show_training(opened: Opened) -> None:
     try:
         training = _trained(opened)
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         offer_to_drop_exceptions(opened)
         return
     if training is None:

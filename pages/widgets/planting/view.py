@@ -14,7 +14,7 @@ from pages.widgets.capacity import chosen_capacity
 from pages.widgets.download import download_csv
 from pages.widgets.filters.state import Opened
 from pages.widgets.ranking import current_analysis, current_ranking
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import awaited
 
 _NAMED = "The first reason points to the planted step, or names the planted value."
@@ -48,7 +48,7 @@ def show_planting(opened: Opened) -> None:
             fit_on=analysis.fit_on,
         )
     except InputError as error:
-        st.info(plain(str(error)))
+        st.info(plain_message(error))
         return
 
     st.markdown(f"**{plain(str(planting))}**")

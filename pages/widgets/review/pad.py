@@ -15,7 +15,7 @@ from core.workspace.marks import LONGEST_NOTE
 from core.workspace.store import StoredLog, Workspace
 from core.workspace.verdicts import Verdicts
 from pages.widgets.review.reviewer import run_script
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 UNDO_KEY = "Z"
 _LOOKS: dict[Verdict, tuple[str, str, str]] = {
@@ -129,7 +129,7 @@ def saving() -> Iterator[None]:
 def show_problem() -> None:
     place = st.empty()  # always there, so that what follows keeps its place and its state
     if problem := st.session_state.pop("review problem", None):
-        place.error(plain(problem))
+        place.error(plain_message(problem))
 
 
 def _token(stored: StoredLog, case_id: str, reviewer: str) -> str:

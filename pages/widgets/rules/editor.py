@@ -11,7 +11,7 @@ from core.formatting import counted, percent, shortened
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.inputs import condition_inputs
 from pages.widgets.rules.state import current_rules, hits_of, selection_key, set_rules
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import dialog
 
 _PREVIEWED = 3
@@ -47,7 +47,7 @@ def _edit(opened: Opened, saved: Rule | None, key: str) -> None:
                 st.session_state[selection_key(opened)] = rule.name
                 st.rerun()
         except InputError as error:
-            st.error(plain(str(error)))
+            st.error(plain_message(error))
 
 
 def _condition(opened: Opened, saved: Condition | None, key: str) -> Condition | None:
@@ -86,7 +86,7 @@ def _part(opened: Opened, saved: Condition | None, key: str) -> Condition | None
         if condition:
             condition.check(opened.selection.whole)
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain_message(error))
         return None
     return condition
 

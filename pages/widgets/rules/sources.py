@@ -16,7 +16,7 @@ from pages.widgets.access import may_change
 from pages.widgets.download import download
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.state import add_rules, current_rules, hits_of, set_rules
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 from pages.widgets.work import UnfinishedError, awaited, dialog, is_dialog_open
 
 
@@ -122,4 +122,4 @@ def _errors_shown() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain_message(error))

@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.workspace.rules import store_rules, stored_rules
 from core.workspace.store import Workspace
 from pages.widgets.filters.state import Opened
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 from pages.widgets.work import UnfinishedError, awaited
 
 
@@ -47,5 +47,7 @@ def current_hits(opened: Opened) -> Hits | None:
     except UnfinishedError:
         return None
     except InputError as error:
-        st.warning(plain(f"The rules were not checked. {error} Mend them on the Audit page."))
+        st.warning(
+            plain_message(f"The rules were not checked. {error} Mend them on the Audit page.")
+        )
         return None

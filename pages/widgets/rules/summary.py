@@ -15,7 +15,7 @@ from core.workspace.verdict_labels import label_by_verdicts
 from core.workspace.verdicts import Verdicts
 from pages.widgets.filters.state import Opened
 from pages.widgets.rules.state import selection_key
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 _COLUMNS = {
     "rule": st.column_config.TextColumn("Rule"),
@@ -66,7 +66,7 @@ def choose_rule(opened: Opened, hits: Hits) -> int:
         height="auto",
         row_height=30,
         on_select="rerun",
-        selection_mode="single-row-required",
+        selection_mode=["single-row-required", "single-column"],  # no sorting, as in `fixed_table`
         selection_default={"selection": {"rows": [names.index(last) if last in names else 0]}},
         key=f"rules {opened.key} {hash(hits.rules)}",
     )
@@ -81,7 +81,7 @@ def _labels(opened: Opened, hits: Hits) -> Floats | None:
         try:
             sources["The log's label"] = case_labels(hits.log)
         except InputError as error:
-            st.caption(plain(str(error)))
+            st.caption(plain_message(error))
     verdicts = Verdicts(Workspace.default(), opened.stored)
     if verdicts.standings():
         sources["Verdicts"] = case_labels(label_by_verdicts(hits.log, verdicts))

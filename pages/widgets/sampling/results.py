@@ -24,7 +24,7 @@ from pages.widgets.download import download_csv
 from pages.widgets.navigation import link_to
 from pages.widgets.paging import page_of
 from pages.widgets.review.reviewer import current_reviewer
-from pages.widgets.text import plain
+from pages.widgets.text import plain, plain_message
 
 _RESULTS = {0.0: "Correct", 1.0: "Deviation"}
 _ROW_HEIGHT = 42
@@ -125,4 +125,4 @@ def _record(samples: Samples, entry: SampleEntry, errors: Mapping[str, float | N
     try:
         samples.record(entry, errors, reviewer=current_reviewer())
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain_message(error))

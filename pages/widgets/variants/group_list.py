@@ -9,6 +9,7 @@ import streamlit as st
 from core.arrays import Ints
 from core.formatting import MISSING, duration, listed, money, percent
 from core.mining.group_figures import amount_columns, largest_first
+from pages.widgets.clicks import fixed_table
 from pages.widgets.text import plain
 
 PAGE_SIZE = 7
@@ -74,25 +75,22 @@ def pick_row(columns: Mapping[str, Sequence[object]], *, wide: str, key: str) ->
     table = pl.DataFrame(columns)
     remembered = f"open row {key}"  # outlasts a visit to a case, which the table's state does not
 
-    def remember() -> None:
-        for row, _ in st.session_state[f"rows {key}"]["selection"]["cells"]:
-            st.session_state[remembered] = row
+    def remember(row: int) -> None:
+        st.session_state[remembered] = row
 
     row: int = min(st.session_state.get(remembered, 0), table.height - 1)
     wraps = any(len(text) > _CHARACTERS_A_LINE for text in table[wide])
     arrow = pl.Series(" ", ["▶" if n == row else "" for n in range(table.height)])
-    st.dataframe(
+    fixed_table(
         table.insert_column(0, arrow),
-        column_config=_FIGURES
+        _FIGURES
         | {
             " ": st.column_config.TextColumn(width=30),
             wide: st.column_config.TextColumn(width=500),
         },
-        hide_index=True,
         height="content",
         row_height=66 if wraps else None,  # lower rows do not wrap their text
-        on_select=remember,
-        selection_mode="single-cell",
+        on_click=remember,
         key=f"rows {key}",
     )
     return row

@@ -19,7 +19,7 @@ from pages.widgets.access import may_change
 from pages.widgets.case_list import show_cases
 from pages.widgets.filters.state import add_filters
 from pages.widgets.navigation import PAGES, go_to
-from pages.widgets.text import plain
+from pages.widgets.text import plain_message
 
 _PROBLEM = "marks problem"
 _WAYS_ON = {"map": "Map these cases", "compare": "Compare them"}
@@ -100,5 +100,5 @@ def saving(change: Callable[[], None]) -> None:
 def show_saving_problem() -> None:
     place = st.empty()
     if problem := st.session_state.pop(_PROBLEM, None):
-        place.error(plain(problem))
+        place.error(plain_message(problem))
         st.toast("The mark was not saved. The top of the page says why.", icon=":material/error:")
