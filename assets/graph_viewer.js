@@ -2,6 +2,7 @@
 
 const READABLE = 0.85; // the scale at which a large map opens
 const SMALLEST_FIT = 0.7; // below this, labels cannot be read
+const SMALLEST_WIDTH_FIT = 0.5; // small labels are worth it, to see both sides of a map
 const LARGEST_FIT = 1.25;
 const OVERVIEW = 150; // pixels along its longer side
 const ZOOM_STEP = 1.3;
@@ -126,7 +127,7 @@ class Viewer {
     this.draw();
   }
 
-  // The whole map if its labels can be read; otherwise its beginning, at a size where they can.
+  // The whole map if its labels can be read; otherwise its beginning, in its full width if possible.
   open() {
     if (!this.svg || !this.canvas.clientWidth) return;
     this.moved = false;
@@ -134,7 +135,8 @@ class Viewer {
     if (this.fitScale >= SMALLEST_FIT) return;
     const start = this.svg.querySelector("#part0").getBoundingClientRect();
     const point = this.mapPoint(start.x + start.width / 2, start.y + start.height / 2);
-    this.view = this.viewAround(point, READABLE);
+    const across = this.canvas.clientWidth / this.size.width;
+    this.view = this.viewAround(point, across < SMALLEST_WIDTH_FIT ? READABLE : Math.min(across, READABLE));
     this.draw();
   }
 

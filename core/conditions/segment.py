@@ -11,7 +11,7 @@ import polars as pl
 from ..arrays import Mask
 from ..case_hashes import Hashes, case_hashes, id_hashes
 from ..errors import InputError
-from ..formatting import counted, quoted
+from ..formatting import quoted
 from ..log import EventLog
 from .condition import Condition
 
@@ -61,7 +61,9 @@ class InSegment(Condition):
         return np.isin(case_hashes(log) >> np.uint64(64 - self.bits), self._members)
 
     def words(self) -> str:
-        return f"is in the segment {quoted(self.name)} of {counted(len(self._members), 'case')}"
+        # Segments are numbered. Any other name is that of a deviation or a variant.
+        noun = "segment" if self.name.replace(".", "").isdigit() else "group"
+        return f"is in the {noun} {quoted(self.name)}"
 
     @cached_property
     def _members(self) -> Hashes:

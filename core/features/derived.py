@@ -36,13 +36,13 @@ _NAMES_AND_UNITS: dict[str, tuple[str, Unit]] = {
     "weekday": ("The weekday on which the case starts (Monday is 1)", "number"),
     "reused": ("The number of {column} values that an earlier case used", "count"),
 }
-_SERIES = {"waits": "waits between steps", "elapsed": "times since the first step"}
+SERIES = {"waits": "waits between steps", "elapsed": "times since the first step"}
 _GROUPS = {
     "Steps": ("steps", "activity", "other_activities"),
     "Order of steps": ("follows",),
     "Embedding of the steps": ("embedding",),
     "Waits at each step": ("wait", "wait_before", "wait_after", "reached"),
-    "Statistics of the waits": ("duration", *_SERIES),
+    "Statistics of the waits": ("duration", *SERIES),
     "Time of day and week": (
         *("hour", "weekday", "night", "weekend", "night_by_people", "weekend_by_people"),
     ),
@@ -67,8 +67,8 @@ class Derived(Feature):
 
     @property
     def name(self) -> str:
-        if self.measure in _SERIES:
-            return f"The {STATISTICS[self.subject][0]} of the {_SERIES[self.measure]}"
+        if self.measure in SERIES:
+            return f"The {STATISTICS[self.subject][0]} of the {SERIES[self.measure]}"
         if self.measure == "embedding":
             return f"Embedding of the steps, dimension {self.subject}"
         return _NAMES_AND_UNITS[self.measure][0].format(
@@ -77,7 +77,7 @@ class Derived(Feature):
 
     @property
     def unit(self) -> Unit:
-        if self.measure in _SERIES:
+        if self.measure in SERIES:
             return STATISTICS[self.subject][1]
         return "number" if self.measure == "embedding" else _NAMES_AND_UNITS[self.measure][1]
 

@@ -1,7 +1,7 @@
 """A feature's value as the start of a sentence about one case."""
 
 from ..formatting import counted, quoted
-from .derived import Derived
+from .derived import SERIES, Derived
 from .feature import NIGHT, Feature
 
 # What the counted steps have in common.
@@ -23,6 +23,22 @@ _DENIALS = {
     "has_value": "{column} is not {subject}",
     "has_other_value": "{column} has none of the less common values",
 }
+# The statistics whose names mean nothing to most readers.
+_STATISTICS = {
+    "deviation": "The {series} typically differ from their average by {value}",
+    "variance": "The {series} rate {value} for being spread out",
+    "lower_quartile": "The shortest quarter of the {series} goes up to {value}",
+    "upper_quartile": "The longest quarter of the {series} begins at {value}",
+    "interquartile_range": "The middle half of the {series} spans {value}",
+    "geometric_mean": "With long ones counting less, the {series} average {value}",
+    "harmonic_mean": "With short ones counting most, the {series} average {value}",
+    "skewness": "The {series} rate {value} for having a few far longer than the rest",
+    "kurtosis": "The {series} rate {value} for having a few far from the rest",
+    "variation": "The {series} rate {value} for being uneven",
+    "entropy": "The {series} rate {value} for being many and alike",
+    "histogram_skewness": "The {series} rate {value} for bunching at a few lengths",
+    "histogram_kurtosis": "The {series} rate {value} for bunching at one length",
+}
 
 
 def statement(feature: Feature, value: float) -> str:
@@ -33,7 +49,20 @@ def statement(feature: Feature, value: float) -> str:
     'Has 1 value of “Device” that an earlier case used'
     >>> statement(Derived(measure="follows", subject="Order", then="Pay"), 0)
     '“Order” never leads straight to “Pay”'
+    >>> statement(Derived(measure="waits", subject="variation"), 2)
+    'The waits between steps rate 2 for being uneven'
+    >>> statement(Feature("has_value", "false", "Urgent"), 0)
+    '“Urgent” is true or not known'
     """
+    if (
+        isinstance(feature, Derived)
+        and feature.measure in SERIES
+        and feature.subject in _STATISTICS
+    ):
+        words = _STATISTICS[feature.subject]
+        return words.format(series=SERIES[feature.measure], value=feature.show(value))
+    if feature.kind == "has_value" and feature.subject == "false" and not value:
+        return f"{quoted(feature.column)} is true or not known"
     if isinstance(feature, Derived) and feature.measure == "reused":
         values = counted(value, "value") if value else "no value"
         return f"Has {values} of {quoted(feature.column)} that an earlier case used"

@@ -1,14 +1,17 @@
 """A case at a glance: its rank and the reasons for it, beside its main facts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import streamlit as st
 
 from core.amounts import case_amounts, case_currencies, cases_with_varying_amount
+from core.errors import InputError
+from core.features.labels import case_labels
 from core.formatting import counted, day, duration, listed, money, shortened
 from core.log import EventLog
 from core.mining.case import case_period, case_values, one_case
+from core.scoring.detectors.default.scorer import TIES
 from core.scoring.methods import METHODS
 from core.scoring.ranking import Ranking, Standing
 from pages.widgets.text import plain
@@ -43,6 +46,15 @@ def _show_rank(log: EventLog, index: int, standing: Standing) -> None:
             for number, (sentence, events) in enumerate(standing.reasons, start=1)
         )
     )
+    explain_ties(sentence for sentence, _ in standing.reasons)
+
+
+def explain_ties(reasons: Iterable[str]) -> None:
+    if any(TIES in reason for reason in reasons):
+        st.caption(
+            "Tied steps have the same time, so the file's order of them proves nothing. The "
+            "ranking puts them in the order that they usually have in the log, and counts that way."
+        )
 
 
 def _steps_note(log: EventLog, index: int, events: list[int]) -> str:
@@ -72,4 +84,18 @@ def _facts(log: EventLog, index: int) -> Iterator[tuple[str, str]]:
         notes[roles.label] = " (label)"
     for column, note in notes.items():
         values = case_values(log, index, column)
-        yield shortened(column) + note, listed(map(shortened, values), most=3) or "blank"
+        text = listed(map(shortened, values), most=3) or "blank"
+        if column == roles.label:
+            text = _label_in_words(log, index, text)
+        yield shortened(column) + note, text
+
+
+def _label_in_words(log: EventLog, index: int, written: str) -> str:
+    """Yes or No, as in lists of cases, and what the file has where that is another word."""
+    try:
+        meaning = {1.0: "Yes", 0.0: "No"}.get(float(case_labels(log)[index]))
+    except InputError:  # nobody has said yet which value marks a finding
+        return written
+    if meaning is None:
+        return written
+    return meaning if meaning.lower() == written.lower() else f"{meaning} ({written} in the file)"

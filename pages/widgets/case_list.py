@@ -7,13 +7,14 @@ import polars as pl
 import streamlit as st
 
 from core.arrays import Ints
-from core.formatting import MISSING, day, duration, money
+from core.formatting import MISSING, day, duration
 from core.log import EventLog
 from core.writing.case_table import case_table
 from pages.widgets.clicks import selected_row
 from pages.widgets.download import download_csv
 from pages.widgets.navigation import go_to
 from pages.widgets.paging import page_of
+from pages.widgets.text import money_in_column
 
 _COLUMNS = {
     "case_id": st.column_config.TextColumn("Case"),
@@ -44,7 +45,7 @@ def case_facts(log: EventLog, cases: Ints) -> pl.DataFrame:
         seconds = table["seconds"].fill_null(float("nan"))
         facts["duration"] = pl.Series(list(map(duration, seconds)), dtype=pl.String)
     if log.has_amounts:
-        amounts = map(money, table["amount"].fill_null(float("nan")), table["currency"])
+        amounts = map(money_in_column, table["amount"].fill_null(float("nan")), table["currency"])
         facts["amount"] = pl.Series(list(amounts), dtype=pl.String)
     if "label" in table.columns:
         facts["label"] = table["label"].replace_strict({1: "Yes", 0: "No"}, default=MISSING)

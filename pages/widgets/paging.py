@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.formatting import counted
 
-_MOST_NUMBERS = 7  # Streamlit's default
+_FEWEST_NUMBERS, _MOST_NUMBERS = 5, 7
 _BUTTON, _SPARE = 36, 16  # pixels
 
 
@@ -15,8 +15,8 @@ def page_of(total: int, size: int, *, noun: str, key: str) -> slice:
     if total <= size:
         return slice(0, total)
     pages = math.ceil(total / size)
-    # Left to find its own width, the pager hides page numbers for which there is room.
-    width = _BUTTON * (min(pages, _MOST_NUMBERS) + 2) + _SPARE
+    # With room for fewer than five numbers, Streamlit hides some, even of just two pages.
+    width = _BUTTON * (min(max(pages, _FEWEST_NUMBERS), _MOST_NUMBERS) + 2) + _SPARE
     with st.container(horizontal=True, vertical_alignment="center"):
         # People come back to the list from each case, and expect the page that they left.
         page = st.pagination(pages, width=width, key=key, persist_state="session")

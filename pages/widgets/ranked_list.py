@@ -6,6 +6,7 @@ import streamlit as st
 from core.arrays import Ints
 from core.audit.rules.hits import Hits
 from core.scoring.shortlist import Shortlist
+from pages.widgets.case_header import explain_ties
 from pages.widgets.case_list import case_facts, open_on_click
 from pages.widgets.paging import page_of
 
@@ -46,6 +47,7 @@ def show_ranked_list(chosen: Shortlist, hits: Hits | None, *, key: str) -> None:
     table = with_rules(table, hits, cases, BETWEEN)
     columns = COLUMNS | _WITH_RULES if hits else COLUMNS
     open_on_click(table, columns, key=f"{key} rows from {page.start}", row_height=76)
+    explain_ties(table["reasons"].drop_nulls())
 
 
 def with_rules(

@@ -2,7 +2,7 @@
 
 import re
 
-from core.formatting import one_line
+from core.formatting import money, one_line
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Streamlit links addresses and swaps :codes: and arrows even after escapes. An invisible word
@@ -22,6 +22,13 @@ _NAMES_OR_OPTIONS = re.compile(
 def plain(text: str) -> str:
     """Markdown that shows exactly `text`. Pass anything that may hold a name from the log."""
     return _PUNCTUATION.sub(r"\\\1", _REWRITTEN.sub("\u2060", one_line(text)))
+
+
+def money_in_column(value: float, currency: str) -> str:
+    """With cents even where there are none, so that the digits of a column line up."""
+    figure = money(value)
+    cents = ".00" if re.fullmatch(r"-?[\d,]+", figure) else ""
+    return money(value, currency).replace(figure, figure + cents, 1)
 
 
 def plain_message(message: object) -> str:

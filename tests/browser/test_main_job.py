@@ -36,6 +36,10 @@ def test_from_an_upload_through_the_map_and_the_ranking_to_a_case(page):
     page.keyboard.press("Escape")
     click_heading(page, x=270)  # Amount, which must neither open a case nor reorder the page
     expect(page.get_by_role("heading", name="Ranking", exact=True)).to_be_visible()
+    click_heading(page, x=page.locator(".dvn-scroller").first.bounding_box()["width"] - 15)
+    expect(page.get_by_role("menuitem", name="Pin column")).to_be_visible()
+    expect(page.get_by_role("menuitem", name="Sort")).to_have_count(0)
+    page.keyboard.press("Escape")
     click_first_row(page)
     expect(page.get_by_role("heading", name=f"Case {top}")).to_be_visible()
     expect(page).to_have_url(re.compile(rf"(?=.*log=\w+)(?=.*case={top})"))

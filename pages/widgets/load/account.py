@@ -21,7 +21,9 @@ _SHOWN_ROWS = 100
 def show_account(stored: StoredLog) -> None:
     report = stored.report
     st.subheader("Where every row went", anchor=False)
-    st.dataframe(report.reconciliation(), width="content")
+    table = report.reconciliation()
+    figures = dict.fromkeys(table.columns[1:], st.column_config.TextColumn(alignment="right"))
+    st.dataframe(table, column_config=figures, width="content")
     if report.amount_sums:
         st.caption(
             "The sums add the amount column row by row, to tie it to your file. "

@@ -31,7 +31,6 @@ _COLUMNS = {
     "evidence": TextColumn("Evidence"),
     "reviewers": TextColumn("Reviewed by"),
     "notes": TextColumn("Notes"),
-    "reasons": TextColumn("Reasons", width="large"),
 }
 
 
@@ -74,6 +73,8 @@ def _follow_up(sitting: Sitting, items: Mapping[int, Standing]) -> None:
     case, currency = items[places[case_id]], case_currencies(ranking.log)[places[case_id]]
     with left:
         st.markdown("  \n".join(map(in_words, case.opinions)))
+        reasons = ranking.standing(places[case_id]).reasons
+        st.caption("\n".join(f"- {plain(sentence)}" for sentence, _ in reasons))
         link_to("case", f"Open case {shortened(case_id)}", case=case_id)
     with right:
         _outcome_form(sitting, case, currency)

@@ -103,7 +103,9 @@ def _show_suggestions(opened: Opened, found: list[Suggestion]) -> None:
 @dialog("The rules as text", width="medium")
 def open_text(opened: Opened) -> None:
     saved = rules_as_toml(current_rules(opened))
-    upload = st.file_uploader("Add the rules of a file", type="toml", max_upload_size=1)
+    upload = st.file_uploader(
+        "Add the rules of a file", type="toml", max_upload_size=1, disabled=not may_change()
+    )
     with _errors_shown():
         added = rules_as_toml(parse_rules(upload.getvalue())) if upload else ""
         text = st.text_area("TOML", "\n".join(filter(None, (saved, added))), height=340)

@@ -7,10 +7,10 @@ import polars as pl
 import streamlit as st
 
 from core.arrays import Ints
-from core.formatting import MISSING, duration, listed, money, percent
+from core.formatting import MISSING, duration, listed, percent
 from core.mining.group_figures import amount_columns, largest_first
 from pages.widgets.clicks import fixed_table
-from pages.widgets.text import plain
+from pages.widgets.text import money_in_column, plain
 
 PAGE_SIZE = 7
 _CHARACTERS_A_LINE = 75
@@ -60,7 +60,8 @@ def figures_in_words(figures: pl.DataFrame) -> dict[str, Sequence[object]]:
         shown["Variants"] = figures["variants"].to_list()
     if amounts := amount_columns(figures):
         shown["Amount"] = [
-            listed(money(row[n], c) for n, c in amounts.items() if not np.isnan(row[n])) or MISSING
+            listed(money_in_column(row[n], c) for n, c in amounts.items() if not np.isnan(row[n]))
+            or MISSING
             for row in rows
         ]
     if "median_seconds" in figures.columns:

@@ -228,7 +228,9 @@ def test_a_count_that_depends_on_the_order_of_ties_says_so():
     rows = process(lambda rows: [rows[0], *rows[2:]])
     rows[1:3] = [rows[2] | {"time": rows[1]["time"]}, rows[1]]
     assert (
-        ranked(rows).reasons(ODD)[0].endswith("1 of 200 times (tied steps in their usual order).")
+        ranked(rows)
+        .reasons(ODD)[0]
+        .endswith("1 of 200 times, with tied steps in their usual order.")
     )
 
 

@@ -80,15 +80,16 @@ def learn_clock(steps: Steps) -> Learned:
 
 def _reason(rows: _Rows, row: int, count: float, total: float) -> Reason:
     steps, event, hour = rows.steps, int(rows.event[row]), int(rows.hour[row])
-    day, share = _DAYS[rows.day[row]], f"{of_all(count, total)} such steps"
+    others, verb = ("cases", "took place") if steps.rows_are_cases else ("such steps", "was done")
+    day, share = _DAYS[rows.day[row]], f"{of_all(count, total)} {others}"
     if steps.log.roles.system_accounts:
         share += " outside system accounts"
     if hour == _NO_HOUR:
-        sentence = f"{steps.quoted(event)} is dated {day}, with no time of day, as are {share}."
+        sentence = f"{steps.subject(event)} is dated {day}, with no time of day, as are {share}."
     else:
         minute = int(rows.local[event] // 60e6 % 60)
         when = f"at {hour:02}:{minute:02} on {day}"
-        sentence = f"{steps.quoted(event)} was done {when}; {share} fall in that hour on {day}."
+        sentence = f"{steps.subject(event)} {verb} {when}; {share} fall in that hour on {day}."
     at_night = hour != _NO_HOUR and not NIGHT_HOURS[1] <= hour < NIGHT_HOURS[0]
     if not (at_night or rows.day[row]):
         return Reason(sentence, (event,))

@@ -39,7 +39,7 @@ _PRIOR = 0.5
 _NOTHING = 0.05  # the evidence at which the score is log10(2)
 _LENGTH_DISCOUNT = 0.75
 _WORTH_SAYING = (0.5, 2.0)  # as a first reason, and as a further one
-_TIES = " (tied steps in their usual order)."
+TIES = ", with tied steps in their usual order"
 _USUAL = "Nothing stands out."
 
 
@@ -197,7 +197,7 @@ class DefaultScores:
 def _sentence(reason: Reason, is_near_ties: int) -> str:
     """An auditor who recounts in the file's order must know why the figure differs."""
     if reason.counts_neighbours and is_near_ties:
-        return reason.sentence.removesuffix(".") + _TIES
+        return f"{reason.sentence.removesuffix('.')}{TIES}."
     return reason.sentence
 
 

@@ -9,6 +9,7 @@ from ....arrays import Floats, Ints, Mask, ranges, whole_cases
 from ....features.columns import columns_left_out
 from ....formatting import quoted
 from ....log import NOBODY, EventLog
+from ....reading.interpret import ONLY_STEP
 from .frame import Frame, recoded, tie_order
 
 
@@ -123,6 +124,14 @@ class Steps:
 
     def quoted(self, event: int) -> str:
         return self._names[self.log.activity.item(self.event[event])]
+
+    @property
+    def rows_are_cases(self) -> bool:
+        """Then the one step has a name that the file lacks, which reasons must not use."""
+        return self.log.roles.activity is None and self.log.activities == (ONLY_STEP,)
+
+    def subject(self, event: int) -> str:
+        return "The case" if self.rows_are_cases else self.quoted(event)
 
     def quoted_code(self, code: int) -> str:
         return self._known_names[code]

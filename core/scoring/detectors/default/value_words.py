@@ -14,7 +14,7 @@ def value_reason(rows: ValueRows, row: int, context: str, count: float, total: f
     value, share = column.text(steps, event) or "", of_all(count, total)
     if column.name is None:
         fact, feature = (
-            f"{steps.quoted(event)} was done by {quoted(value)}",
+            f"{steps.subject(event)} was done by {quoted(value)}",
             Feature("performer", value),
         )
     elif column.of_cases:
