@@ -199,7 +199,7 @@ def test_a_faulty_request_is_refused_by_name(body, message):
 
 def test_a_field_that_the_model_reads_cannot_be_left_out():
     rows = [{k: v for k, v in row.items() if k != "device_id"} for row in new_cases()[5]]
-    with pytest.raises(InputError, match="lack “device_id”.* with null"):
+    with pytest.raises(InputError, match=r"lack “device_id”.* with null"):
         LiveScorer(model()).score(as_json(rows))
 
 
