@@ -45,6 +45,8 @@ def command(
         listening = socket.create_server((_ADDRESS, port))
     except OSError as error:
         raise InputError(f"Port {port} is in use. Choose another with --port.") from error
+    # Or on a connection that is kept open, each answer would wait 40 ms for an acknowledgement.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"http://{_ADDRESS}:{listening.getsockname()[1]}/score"
     notice(f"Scoring at {address}  (Ctrl+C stops it). Model: {scorer.saved.card}.")
     settings = uvicorn.Config(
