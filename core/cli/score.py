@@ -68,6 +68,9 @@ def command(
             help="A TOML file of filters. Learn only from the cases they leave, and score all.",
         ),
     ] = None,
+    in_full: Annotated[
+        bool, Option("--in-full", help="Learn from every case of a large log, not from a sample.")
+    ] = False,
     top: Annotated[
         int | None, Option(min=1, metavar="N", help="List only as many cases as you can review.")
     ] = None,
@@ -93,10 +96,10 @@ def command(
         )
     if save_to and (save_to.resolve() == (output or Path("-")).resolve()):
         raise InputError("The model and the scores need a file each. Change --save-model or -o.")
-    if (fit_on or save_to) and not isinstance(log, EventLog):
+    if (fit_on or in_full or save_to) and not isinstance(log, EventLog):
         raise InputError(
-            "--fit-on and --save-model do not work on a cluster. Fit and save a model on a part "
-            "of the log without --scheduler, and give it here with --model."
+            "--fit-on, --in-full and --save-model do not work on a cluster. Fit and save a model "
+            "on a part of the log without --scheduler, and give it here with --model."
         )
     filters, method = load_filters(fit_on) if fit_on else (), method or DEFAULT_METHOD
     with terminal_progress() as progress:
@@ -109,7 +112,9 @@ def command(
         elif model:
             ranking = load_model(model).rank(log, progress=progress)
         else:
-            ranking = rank_cases(log, method=method, seed=seed, fit_on=filters, progress=progress)
+            ranking = rank_cases(
+                log, method=method, seed=seed, fit_on=filters, in_full=in_full, progress=progress
+            )
         try:
             chosen = shortlist(
                 ranking,

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from ..arrays import Ints
+from ..arrays import FEW_ROWS, Ints
 from ..log import NOBODY, EventLog
 from ..memo import per_log
 from ..reading.table import names_and_codes
@@ -14,10 +14,16 @@ def coded_attribute(log: EventLog, column: str) -> tuple[pl.Series, Ints]:
     coded = _coded_so_far(log)
     if column not in coded:
         names, codes = names_and_codes(log.attributes[column])
-        order = names.arg_sort()
-        position = np.full(len(names) + 1, NOBODY, dtype=np.min_scalar_type(-len(names) - 2))
-        position[order.to_numpy()] = np.arange(len(names))
-        coded[column] = names.gather(order), position.take(codes.fill_null(len(names)).to_numpy())
+        position = np.arange(len(names) + 1, dtype=np.min_scalar_type(-len(names) - 2))
+        position[-1] = NOBODY
+        if not names.is_sorted():
+            order = names.arg_sort()
+            names, position[order.to_numpy()] = names.gather(order), np.arange(len(names))
+        if len(codes) <= FEW_ROWS:
+            at = np.array([-1 if code is None else code for code in codes.to_list()], dtype=int)
+        else:
+            at = codes.fill_null(len(names)).to_numpy()
+        coded[column] = names, position.take(at)
     return coded[column]
 
 

@@ -83,7 +83,7 @@ def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The different texts of a column, in no set order, and each row's position among them."""
     if values.dtype == pl.String and len(values) <= FEW_ROWS:
         texts = values.to_list()
-        place = {text: n for n, text in enumerate(dict.fromkeys(t for t in texts if t is not None))}
+        place = {text: n for n, text in enumerate(sorted(set(texts) - {None}))}
         codes = pl.Series(values.name, list(map(place.get, texts)), dtype=pl.UInt32)
         return pl.Series(values.name, list(place), dtype=pl.String), codes
     if not is_coded(values):

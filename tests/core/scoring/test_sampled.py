@@ -44,3 +44,10 @@ def test_in_full_a_large_log_scores_as_a_small_one_would(monkeypatch):
     assert not in_full.notices
     monkeypatch.setattr(case_sample, "SAMPLED_EVENTS", 10**9)
     assert in_full.table().equals(rank_cases(read_log(PURCHASES)).table())
+
+
+def test_the_command_learns_in_full_on_request(run, monkeypatch):
+    in_full = run("score", PURCHASES, "--in-full").out
+    assert in_full != run("score", PURCHASES).out
+    monkeypatch.setattr(case_sample, "SAMPLED_EVENTS", 10**9)
+    assert in_full == run("score", PURCHASES).out
