@@ -8,14 +8,10 @@ The first drawing is the page's frame with a progress bar and Cancel, or else th
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 
 from playwright.sync_api import sync_playwright
 
@@ -23,24 +19,11 @@ from core.workspace.store import Workspace
 
 from .dashboard_tour import COLUMNS, Tour
 from .logs import SHAPES, simulated_log
-from .processes import CASETRAIL, print_header, print_row
+from .processes import print_header, print_row
+from .serving import served
 
 TARGET_SECONDS = 0.5
 USUAL_PARTS = ("pages", "tabs", "filters", "clicks")
-
-
-@contextmanager
-def served(workspace: Workspace, port: int) -> Iterator[None]:
-    command = [str(CASETRAIL), "--port", str(port), "--no-browser"]
-    settings = os.environ | {"CASETRAIL_WORKSPACE": str(workspace.root)}
-    with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            said = server.stderr or ()
-            next(line for line in said if "Casetrail is at" in line)
-            Thread(target=sys.stderr.writelines, args=(said,), daemon=True).start()
-            yield
-        finally:
-            server.kill()
 
 
 def options() -> argparse.Namespace:
@@ -85,7 +68,7 @@ def main() -> None:
         page.set_default_timeout(2000 * asked.time_limit)
         print_header(*COLUMNS)
         began = time.perf_counter()
-        with served(workspace, asked.port):
+        with served(workspace, asked.port, sys.stderr.writelines):
             page.goto(address)
             page.wait_for_function("document.body.innerText.includes('try a simulated sample')")
             print_row(

@@ -11,15 +11,11 @@ import asyncio
 import os
 import re
 import shutil
-import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 
 import polars as pl
 from playwright.async_api import BrowserContext, Error, Page, async_playwright
@@ -28,7 +24,8 @@ from core.workspace.store import Workspace
 from pages.widgets.navigation import PAGES
 
 from .logs import SHAPES, simulate
-from .processes import CASETRAIL, print_header, print_row
+from .processes import print_header, print_row
+from .serving import served
 
 USUAL_PAGES = ("map", "variants", "behaviour", "ranking", "review", "audit")
 _AT_REST = "[data-testid=stApp][data-test-script-state=notRunning]"
@@ -59,21 +56,6 @@ def stored_log(workspace: Workspace, events: int, seed: int, browsers: int) -> L
     if apart.height < browsers:
         sys.exit(f"This log has only {apart.height} filters with counts of their own.")
     return Log(workspace.add(path).id, dict(apart.head(browsers).rows()))
-
-
-@contextmanager
-def served(workspace: Workspace, port: int, said: list[str]) -> Iterator[int]:
-    """Gives the server's process id. Whatever it prints later is added to `said`."""
-    command = [str(CASETRAIL), "--port", str(port), "--no-browser"]
-    settings = os.environ | {"CASETRAIL_WORKSPACE": str(workspace.root)}
-    with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            lines = server.stderr or ()
-            next(line for line in lines if "Casetrail is at" in line)
-            Thread(target=said.extend, args=(lines,), daemon=True).start()
-            yield server.pid
-        finally:
-            server.kill()
 
 
 def megabytes(pid: int, figure: str) -> int:
@@ -163,7 +145,7 @@ async def all_rounds(workspace: Workspace, logs: list[Log], asked: argparse.Name
         ]
         for browser in browsers:
             browser.set_default_timeout(asked.time_limit * 1000)
-        with served(workspace, asked.port, said) as pid:
+        with served(workspace, asked.port, said.extend) as pid:
             for number, log in enumerate(logs, start=1):
                 found = await one_round(browsers, url, log, asked.pages)
                 seconds = sorted(found.seconds) or [float("nan")]
