@@ -31,8 +31,7 @@ class CaseReader:
         compared: Iterable[str],
     ) -> None:
         """Of `options`, only the forms count. Dates are read in the `compared` columns alone."""
-        roles, self._types = headings.roles, headings.types
-        self._roles = replace(roles, case_amount=options.case_amount or roles.case_amount)
+        self._headings, roles, self._types = headings, headings.roles, headings.types
         folded = {name.casefold().removeprefix("case:") for name in compared}
         dates = {name for name in roles.dates if name.casefold() in folded}
         self._settings = ReadSettings(
@@ -54,7 +53,6 @@ class CaseReader:
         self._needed = list(dict.fromkeys([*_role_columns(self._settings), *needed]))
         self._known = {usual: heading for usual, heading in own.items() if heading}
         self._known |= {name.casefold(): name for name in (*self._needed, *self._types)}
-        self._spelled = headings.spelled
 
     def read(self, text: str) -> tuple[EventLog, list[str]]:
         """The case, and the fields that its model does not know."""
@@ -71,15 +69,14 @@ class CaseReader:
             raise InputError(
                 f"The events are of {counted(log.n_cases, 'case')}. Send one at a time."
             )
-        accounts = tuple(sorted({*self._roles.system_accounts, *log.roles.system_accounts}))
-        roles = replace(self._roles, system_accounts=accounts)
-        attributes = [self._typed(values, table) for values in log.attributes]
-        return replace(log, roles=roles, attributes=pl.DataFrame(attributes)), unknown
+        roles = replace(self._headings.roles, system_accounts=log.roles.system_accounts)
+        attributes = pl.DataFrame([self._typed(values, table) for values in log.attributes])
+        return self._headings.applied_to(replace(log, roles=roles, attributes=attributes)), unknown
 
     def _check_spellings(self, events: list[dict[str, Any]]) -> None:
         """The number 1 would pass for a value that the model, which knows 001, has never seen."""
         for name, value in chain.from_iterable(event.items() for event in events):
-            example = self._spelled.get(self._known.get(name.casefold(), ""))
+            example = self._headings.spelled.get(self._known.get(name.casefold(), ""))
             if example and isinstance(value, Whole | Fraction | bool):
                 raise InputError(
                     f"Send {quoted(name)} as text, spelled as in the model's log, which has "

@@ -87,7 +87,9 @@ def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
         codes = pl.Series(values.name, list(map(place.get, texts)), dtype=pl.UInt32)
         return pl.Series(values.name, list(place), dtype=pl.String), codes
     if not is_coded(values):
-        values = _coded(values.cast(pl.String))
+        text = values.cast(pl.String).to_frame("name").lazy()
+        coded = text.select(pl.col("name").cast(own_categories())).collect(engine="streaming")
+        values = coded.to_series().alias(values.name)
     names, codes = names_by_code(values), values.to_physical().rechunk()
     filled, is_used = codes.drop_nulls().to_numpy(), np.zeros(len(names), dtype=bool)
     is_used[filled[:10_000]] = True
@@ -97,11 +99,6 @@ def names_and_codes(values: pl.Series) -> tuple[pl.Series, pl.Series]:
         return names, codes
     position = pl.Series(np.cumsum(is_used) - is_used, dtype=pl.UInt32)
     return names.filter(is_used), position.gather(codes)
-
-
-def _coded(text: pl.Series) -> pl.Series:
-    coded = text.to_frame("name").lazy().select(pl.col("name").cast(own_categories()))
-    return coded.collect(engine="streaming").to_series().alias(text.name)
 
 
 def names_by_code(coded: pl.Series) -> pl.Series:
